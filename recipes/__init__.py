@@ -1,0 +1,1 @@
+"""Seeded scripts that rebuild every shipped model from a data folder."""

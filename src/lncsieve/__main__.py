@@ -1,0 +1,3 @@
+from lncsieve.cli.main import run
+
+run()

@@ -1,0 +1,8 @@
+from lncsieve.formats.outputs import open_output, write_tsv
+from lncsieve.workflows.models import models
+
+
+def command() -> None:
+    """List the shipped models."""
+    with open_output(None) as stream:
+        write_tsv(models(), stream)

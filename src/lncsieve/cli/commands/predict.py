@@ -1,0 +1,73 @@
+import logging
+from collections import Counter
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated, BinaryIO
+
+import typer
+
+from lncsieve.cli import options
+from lncsieve.cli.progress import progress_bar
+from lncsieve.formats.fasta import write_fasta
+from lncsieve.formats.outputs import open_output, refuse_overwriting, write_tsv
+from lncsieve.formats.transcripts import open_transcripts
+from lncsieve.runtime.executor import Workers
+from lncsieve.scoring.catalogue import model_paths
+from lncsieve.scoring.cutoffs import LABELS
+from lncsieve.scoring.predictor import Calls, Predictor
+from lncsieve.scoring.stream import stream_calls
+
+log = logging.getLogger(__name__)
+
+
+def command(
+    inputs: Annotated[
+        list[str], typer.Argument(metavar="INPUT...", help="FASTA or FASTQ; - for standard input.")
+    ],
+    output: options.Output = None,
+    model: options.Models = None,
+    combine: options.Combine = None,
+    strand: options.Strand = "auto",
+    genetic_code: options.GeneticCode = 1,
+    cutoff: options.Cutoff = None,
+    specificity: options.Specificity = None,
+    peptides: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write the chosen ORFs' translations as FASTA."),
+    ] = None,
+    threads: options.Threads = None,
+) -> None:
+    """Call each transcript coding or non-coding."""
+    refuse_overwriting([*inputs, *model_paths(model or [])], [output or "-", peptides])
+    predictor = Predictor.create(
+        model or [],
+        combine=combine,
+        strand=strand,
+        genetic_code=genetic_code,
+        cutoff=cutoff,
+        specificity=options.parse_specificity(specificity),
+    )
+    counts: Counter[str] = Counter()
+    with ExitStack() as stack:
+        table_stream = stack.enter_context(open_output(output))
+        peptide_stream = peptides and stack.enter_context(open_output(peptides))
+        transcripts = open_transcripts(inputs, stack.enter_context(progress_bar(output is None)))
+        for calls in stream_calls(predictor, transcripts, Workers.threads(threads)):
+            write_tsv(calls.table, table_stream, header=not counts)
+            if peptide_stream:
+                _write_peptides(calls, peptide_stream)
+            counts.update(calls.table["label"].to_list())
+    tally = ", ".join(f"{counts[label]:,} {label}" for label in sorted(LABELS) if counts[label])
+    log.info("%s transcripts: %s.", f"{counts.total():,}", tally)
+
+
+def _write_peptides(calls: Calls, stream: BinaryIO) -> None:
+    rows = calls.table.select("id", "label", "strand", "orf_start", "orf_end", "orf_type").rows()
+    records = [
+        (f"{name} label={label} orf={start}-{end}({strand}) type={kind}", peptide)
+        for (name, label, strand, start, end, kind), peptide in zip(
+            rows, calls.peptides(), strict=True
+        )
+        if peptide
+    ]
+    write_fasta((header for header, _ in records), (peptide for _, peptide in records), stream)

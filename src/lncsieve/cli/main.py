@@ -1,0 +1,97 @@
+"""The entry point: finds the command, and turns expected errors into exit statuses."""
+
+import gc
+import logging
+import os
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import Annotated
+
+import typer
+
+from lncsieve.cli import commands
+from lncsieve.errors import LncsieveError, UsageError
+from lncsieve.version import __version__
+
+_INTERRUPTED = 128 + signal.SIGINT
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(__version__)
+        raise typer.Exit
+
+
+def _shared_options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Tell long non-coding RNAs from mRNAs, and annotate them."""
+
+
+def _build_app(arguments: Sequence[str]) -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_shared_options)
+    names = [module.name for module in iter_modules(commands.__path__)]
+    if arguments and arguments[0] in [*names, "--version"]:
+        # Importing only the command that runs saves the others' libraries.
+        names = [name for name in names if name == arguments[0]]
+    for name in names:
+        app.command(name)(import_module(f"{commands.__name__}.{name}").command)
+    return app
+
+
+class _StandardErrorHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # Looked up each time, because the progress bar swaps the stream to draw around messages.
+        prefix = "Warning: " if record.levelno >= logging.WARNING else ""
+        print(prefix + record.getMessage(), file=sys.stderr)
+
+
+@contextmanager
+def _messages_on_standard_error() -> Iterator[None]:
+    logger, handler = logging.getLogger("lncsieve"), _StandardErrorHandler()
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+
+
+def main(arguments: Sequence[str]) -> int:
+    """Run one command line and return its exit status."""
+    try:
+        with _messages_on_standard_error():
+            _build_app(arguments)(list(arguments), prog_name="lncsieve")
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except (LncsieveError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 2 if isinstance(error, UsageError) else 1
+    return 0
+
+
+def run() -> None:
+    # Work is spread over our own threads, so libraries' pools would only compete with them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A scheduler's SIGTERM then cleans up draft files as Ctrl-C does.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Imports create many long-lived objects, and collecting among them is a tenth of start-up.
+    gc.set_threshold(200_000)
+    status = main(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)

@@ -1,0 +1,57 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from lncsieve.errors import UsageError
+
+Output = Annotated[
+    Path | None,
+    typer.Option("-o", "--output", metavar="FILE", help="Write here, not to standard output."),
+]
+Genome = Annotated[
+    Path | None,
+    typer.Option("-g", "--genome", metavar="FASTA", help="The genome of an annotation."),
+]
+Models = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--model",
+        metavar="NAME|FILE",
+        help="A shipped model (see `lncsieve models`) or a model file; may repeat. "
+        "[default: sieve]",
+    ),
+]
+Combine = Annotated[
+    Literal["vote", "rough"] | None,
+    typer.Option(help="Call coding when most models do (vote) or when any does (rough)."),
+]
+Strand = Annotated[
+    Literal["auto", "forward", "both"],
+    typer.Option(help="Read records forward, or the better way round; auto judges each file."),
+]
+GeneticCode = Annotated[int, typer.Option(metavar="N", help="NCBI translation table.")]
+Cutoff = Annotated[
+    float | None,
+    typer.Option(metavar="P", help="Lowest probability called coding. [default: the model's]"),
+]
+Specificity = Annotated[
+    str | None,
+    typer.Option(
+        metavar="P[,P]",
+        help="Specificity of coding, and of non-coding, calls; what falls between is uncertain.",
+    ),
+]
+Threads = Annotated[
+    int | None,
+    typer.Option("-p", "--threads", metavar="N", min=1, help="[default: the available CPUs]"),
+]
+
+
+def parse_specificity(text: str | None) -> list[float] | None:
+    try:
+        return None if text is None else [float(value) for value in text.split(",")]
+    except ValueError:
+        raise UsageError(f"--specificity takes one or two numbers, not {text!r}") from None

@@ -1,0 +1,82 @@
+"""Opening input: a file, a pipe or standard input, compressed or not, whatever its name."""
+
+import codecs
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import BinaryIO
+
+from xopen import xopen
+
+from lncsieve.errors import InputError
+
+FilePath = str | os.PathLike[str]
+
+_HEAD_BYTES = 1 << 16
+_FOREIGN_FORMATS = {
+    (b"BAM\x01", b"CRAM", b"@HD\t", b"@SQ\t"): "an alignment file; convert it with samtools fasta",
+    (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "UTF-16 text; save it as UTF-8 or plain text",
+    (b"PK\x03\x04",): "a zip archive or an office document; unpack it or save it as plain text",
+    (b"{\\rtf",): "a rich-text document; save it as plain text",
+    (b"<",): "an HTML or XML page, perhaps from a failed download",
+    (b"\x1f\x8b",): "compressed twice; unpack it once",
+    (b"LOCUS ", b"ID   "): "a GenBank or EMBL file; export it as FASTA",
+}
+
+
+class Input:
+    """An open input's decompressed bytes, less any byte-order mark.
+
+    `head` shows how they begin without consuming them, so a pipe's format can be told too.
+    """
+
+    def __init__(self, stream: BinaryIO, name: str, descriptor: int | None = None) -> None:
+        self.name = name
+        self._stream = stream
+        self._descriptor = descriptor
+        self.head = self._unread = self._read(_HEAD_BYTES).removeprefix(codecs.BOM_UTF8)
+        for signatures, description in _FOREIGN_FORMATS.items():
+            if self.head.lstrip().startswith(signatures):
+                raise self.error(f"this is {description}")
+
+    def read(self, size: int = -1) -> bytes:
+        """`size` bytes, or fewer at the end; all that remain by default."""
+        if not self._unread:
+            return self._read(size)
+        if size < 0:
+            taken, self._unread = self._unread, b""
+            return taken + self._read(-1)
+        taken, self._unread = self._unread[:size], self._unread[size:]
+        return taken + self._read(size - len(taken))
+
+    def fraction_read(self) -> float | None:
+        """How far through the file reading is, or None for a pipe."""
+        if self._descriptor is None or not (size := os.fstat(self._descriptor).st_size):
+            return None
+        return os.lseek(self._descriptor, 0, os.SEEK_CUR) / size
+
+    def error(self, cause: str, line: int | None = None) -> InputError:
+        return InputError(f"{self.name}{f', line {line}' if line else ''}: {cause}")
+
+    def _read(self, size: int) -> bytes:
+        try:
+            return self._stream.read(size)
+        except Exception as error:  # Each decompressor has exception classes of its own.
+            raise self.error(f"the file is truncated or damaged ({error})") from error
+
+
+@contextmanager
+def open_input(path: FilePath, name: str | None = None) -> Iterator[Input]:
+    """Open `path` (`-` for standard input); messages call it `name` if one is given."""
+    from_stdin = os.fspath(path) == "-"
+    name = name or ("standard input" if from_stdin else os.fspath(path))
+    with ExitStack() as stack:
+        try:
+            file = sys.stdin if from_stdin else stack.enter_context(open(path, "rb"))  # noqa: PTH123
+        except OSError as error:
+            raise InputError(f"{name}: {error.strerror}") from error
+        # Given a bare descriptor, xopen goes by the content instead of the extension.
+        nameless = stack.enter_context(open(file.fileno(), "rb", closefd=False))
+        stream = stack.enter_context(xopen(nameless, "rb", threads=0))
+        yield Input(stream, name, nameless.fileno() if nameless.seekable() else None)

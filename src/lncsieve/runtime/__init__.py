@@ -1,0 +1,1 @@
+"""Compiled kernels and the workers that run them."""

@@ -1,0 +1,60 @@
+"""Streaming work through a pool of workers, in order and in bounded memory."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import TypeVar
+
+from lncsieve.errors import UsageError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def available_cpus() -> int:
+    """The CPUs that this process may use, which under a scheduler are not all that exist."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class Workers:
+    """Where batches run: `count` threads, or an executor with that many slots."""
+
+    count: int
+    executor: Executor | None = None
+
+    @classmethod
+    def threads(cls, count: int | None = None) -> "Workers":
+        if count is not None and count < 1:
+            raise UsageError(f"threads must be at least 1, not {count}")
+        return cls(count or available_cpus())
+
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """Yield `function(item)` in order, reading only a little ahead of the consumer."""
+        items = iter(items)
+        first = list(islice(items, 2))
+        run_here = self.executor is None and (self.count == 1 or len(first) < 2)
+        items = chain(iter(first), items)
+        del first
+        if run_here:
+            yield from map(function, items)
+            return
+        pending: deque[Future[Result]] = deque()
+        with ExitStack() as stack:
+            executor = self.executor or stack.enter_context(ThreadPoolExecutor(self.count))
+            try:
+                for item in items:
+                    pending.append(executor.submit(function, item))
+                    if len(pending) > 2 * self.count:
+                        yield pending.popleft().result()
+                while pending:
+                    yield pending.popleft().result()
+            finally:
+                for future in pending:
+                    future.cancel()

@@ -1,0 +1,1 @@
+"""Models, their files, and the calls that they make."""

@@ -1,0 +1,37 @@
+"""Running a classifier: the only module that imports ONNX Runtime."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from lncsieve.arrays import Array
+from lncsieve.errors import InputError
+
+# ONNX Runtime reports usage to its makers unless this is set before it is imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import onnxruntime
+
+
+@dataclass(frozen=True)
+class Graph:
+    """An ONNX graph that any number of threads may run at once, each on one core."""
+
+    serialized: bytes
+
+    def __reduce__(self) -> tuple[type["Graph"], tuple[bytes]]:
+        return Graph, (self.serialized,)
+
+    @cached_property
+    def _session(self) -> Any:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 4
+        return onnxruntime.InferenceSession(self.serialized, options, ["CPUExecutionProvider"])
+
+    def run(self, **inputs: Array) -> list[Array]:
+        try:
+            return self._session.run(None, inputs)
+        except Exception as error:  # ONNX Runtime's exceptions share no base class.
+            raise InputError(f"the model's classifier cannot be run: {error}") from error

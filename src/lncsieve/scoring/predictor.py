@@ -1,0 +1,164 @@
+"""Models and cut-offs applied to a batch, giving `predict`'s table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import get_args
+
+import numpy as np
+import polars as pl
+
+from lncsieve.arrays import Bools, Floats, Ints
+from lncsieve.errors import UsageError
+from lncsieve.scoring.catalogue import DEFAULT_MODEL, ModelChoice, load_model
+from lncsieve.scoring.cutoffs import DECIMALS, LABELS, Cutoffs
+from lncsieve.scoring.joint import Rule, joint_labels
+from lncsieve.scoring.model import Model, Scores
+from lncsieve.scoring.strand import Oriented, Strand, orient
+from lncsieve.sequence import genetic_code as codes
+from lncsieve.sequence.batch import MIN_LNCRNA_LENGTH, Batch
+from lncsieve.sequence.orf import ORF_TYPES, Orfs
+
+_MIN_KNOWN_BASES = 3
+_NOTES = (
+    "no usable bases",
+    f"under {MIN_LNCRNA_LENGTH} nt",
+    "mostly unknown bases",
+    "reverse strand is coding",
+    "duplicate id",
+)
+_NOTE_TEXTS = pl.Series(
+    [
+        "; ".join(note for note, flag in zip(_NOTES, flags, strict=True) if flag) or None
+        for flags in product((False, True), repeat=len(_NOTES))
+    ]
+)
+_LABEL_TEXTS = pl.Series(LABELS)
+_STRAND_TEXTS = pl.Series(["+", "-"])
+_ORF_TYPE_TEXTS = pl.Series([*ORF_TYPES, "none"])
+
+
+@dataclass(frozen=True)
+class Calls:
+    """The results for one batch."""
+
+    table: pl.DataFrame
+    batch: Batch
+    """The records the way round that they were scored; `scores` and `orfs` refer to these."""
+    scores: list[Scores]
+    """One per model."""
+    orfs: Orfs
+    code: codes.GeneticCode
+
+    def peptides(self) -> list[str]:
+        return self.orfs.peptides(self.batch, self.code)
+
+
+@dataclass(frozen=True)
+class Predictor:
+    """Everything that decides a call. Picklable, and safe to share between threads."""
+
+    models: list[Model]
+    cutoffs: list[Cutoffs]
+    combine: Rule | None
+    strand: Strand
+    code: codes.GeneticCode
+    judge: Model
+    """The `sieve` model that orients records."""
+
+    @classmethod
+    def create(
+        cls,
+        model: ModelChoice | Sequence[ModelChoice] = DEFAULT_MODEL,
+        *,
+        combine: Rule | None = None,
+        strand: Strand = "auto",
+        genetic_code: int = 1,
+        cutoff: float | None = None,
+        specificity: float | Sequence[float] | None = None,
+    ) -> "Predictor":
+        """Load the models and check the options."""
+        choices = model if isinstance(model, list | tuple) else [model]
+        models = [load_model(choice) for choice in choices or [DEFAULT_MODEL]]  # type: ignore[arg-type]
+        if len({model.name for model in models}) < len(models):
+            names = ", ".join(model.name for model in models)
+            raise UsageError(f"two of the models have the same name: {names}")
+        if strand not in get_args(Strand):
+            raise UsageError(f"the strand must be auto, forward or both, not {strand!r}")
+        if combine not in (None, *get_args(Rule)):
+            raise UsageError(f"models combine by vote or rough, not {combine!r}")
+        judges = (model for model in models if model.method == "sieve")
+        return cls(
+            models,
+            [Cutoffs.choose(model, cutoff, specificity) for model in models],
+            combine,
+            strand,
+            codes.genetic_code(genetic_code),
+            next(judges, None) or load_model(),
+        )
+
+    def call(self, batch: Batch, both: Bools, repeated: Bools) -> Calls:
+        """`both` marks the records to try both ways round, `repeated` those with a seen id."""
+        oriented = orient(self.judge, batch, both, self.code)
+        scores = [
+            oriented.scores if model is self.judge else model.score(oriented.batch, self.code)
+            for model in self.models
+        ]
+        usable = batch.known_counts >= _MIN_KNOWN_BASES
+        probabilities = np.array([score.probabilities for score in scores], np.float64)
+        probabilities = np.where(usable, probabilities.round(DECIMALS), np.nan)
+        labels = np.array(list(map(Cutoffs.labels, self.cutoffs, probabilities)))
+        orfs = Orfs(scores[0].orfs.starts * usable, scores[0].orfs.ends * usable)
+        columns = {
+            "id": pl.Series(batch.ids, dtype=pl.String),
+            "length": pl.Series(batch.lengths),
+            "label": _LABEL_TEXTS.gather(
+                joint_labels(labels, self.combine) if self.combine else labels[0]
+            ),
+            "coding_probability": _with_nulls(
+                probabilities.mean(axis=0).round(DECIMALS) if self.combine else probabilities[0]
+            ),
+            "strand": _STRAND_TEXTS.gather(oriented.flipped.astype(np.uint32)),
+            **self._orf_columns(oriented, orfs),
+        }
+        for index, model in enumerate(self.models):
+            if len(self.models) > 1:
+                columns[f"{model.name}_label"] = _LABEL_TEXTS.gather(labels[index])
+                columns[f"{model.name}_probability"] = _with_nulls(probabilities[index])
+            if (hits := scores[index].details.get("hit")) is not None:
+                columns[f"{model.name}_hit"] = pl.Series(hits.tolist(), dtype=pl.String)
+        columns["note"] = _notes(batch, usable, oriented.reverse_is_coding, repeated)
+        return Calls(pl.DataFrame(columns), oriented.batch, scores, orfs, self.code)
+
+    def _orf_columns(self, oriented: Oriented, orfs: Orfs) -> dict[str, pl.Series]:
+        """Coordinates are on the input record, so `orf_start` is the lower on either strand."""
+        batch, found = oriented.batch, orfs.found
+        starts = np.where(oriented.flipped, batch.lengths - orfs.ends, orfs.starts)
+        types = orfs.types(batch, self.code)
+        has_stop = types < ORF_TYPES.index("open_3prime")
+        missing = np.flatnonzero(~found)
+        return {
+            "orf_start": _null_at(starts + 1, missing),
+            "orf_end": _null_at(starts + orfs.lengths, missing),
+            "orf_type": _ORF_TYPE_TEXTS.gather(np.where(found, types, len(ORF_TYPES))),
+            "peptide_length": pl.Series(orfs.lengths // 3 - has_stop),
+        }
+
+
+def _with_nulls(values: Floats) -> pl.Series:
+    return pl.Series(values, nan_to_null=True)
+
+
+def _null_at(values: Ints, rows: Ints) -> pl.Series:
+    return pl.Series(values).scatter(rows, None) if len(rows) else pl.Series(values)
+
+
+def _notes(batch: Batch, usable: Bools, reverse_is_coding: Bools, repeated: Bools) -> pl.Series:
+    flags = (
+        ~usable,
+        usable & (batch.lengths < MIN_LNCRNA_LENGTH),
+        usable & (2 * batch.known_counts < batch.lengths),
+        reverse_is_coding,
+        repeated,
+    )
+    return _NOTE_TEXTS.gather(2 ** np.arange(len(flags))[::-1] @ np.array(flags))

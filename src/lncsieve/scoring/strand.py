@@ -1,0 +1,89 @@
+"""Which way round to read each record.
+
+A `sieve` model judges this for every method: it is the only one trained on reversed mRNAs.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from lncsieve.arrays import Bools, Floats
+from lncsieve.scoring.model import Model, Scores
+from lncsieve.sequence.batch import Batch
+from lncsieve.sequence.genetic_code import GeneticCode
+from lncsieve.sequence.orf import Orfs
+
+Strand = Literal["auto", "forward", "both"]
+
+CLEARLY_CODING = 0.9
+PROBED_RECORDS = 3_000
+PROBED_BASES = 10_000_000
+MIN_CLEAR_RECORDS = 20
+_MIN_CLEAR_SHARE = 0.1
+_UNSTRANDED_SHARES = (0.3, 0.75)
+
+
+@dataclass(frozen=True)
+class Oriented:
+    batch: Batch
+    """The records the way round that they were scored."""
+    flipped: Bools
+    scores: Scores
+    """The judge's."""
+    reverse_is_coding: Bools
+
+
+def orient(judge: Model, batch: Batch, both: Bools, code: GeneticCode) -> Oriented:
+    """Score records forward, or in their better orientation where `both` is set."""
+    forward = judge.score(batch, code)
+    rows = np.flatnonzero(both | forward.details["reverse_signal"])
+    reverse_probabilities = np.zeros(len(batch))
+    flipped = np.zeros(len(batch), bool)
+    if len(rows):
+        reverse = judge.score(batch.take(rows).reverse_complement(), code)
+        reverse_probabilities[rows] = reverse.probabilities
+    if both.any():
+        flipped = both & (reverse_probabilities > forward.probabilities)
+        starts, ends = forward.orfs.starts.copy(), forward.orfs.ends.copy()
+        starts[flipped] = reverse.orfs.starts[flipped[rows]]
+        ends[flipped] = reverse.orfs.ends[flipped[rows]]
+        better = np.maximum(forward.probabilities, reverse_probabilities)
+        either = _shift_odds(better, judge.recipe["unstranded_log_odds"])
+        forward = Scores(np.where(both, either, forward.probabilities), Orfs(starts, ends))
+        batch = batch.reverse_complement(flipped)
+    return Oriented(batch, flipped, forward, reverse_probabilities >= CLEARLY_CODING)
+
+
+def _shift_odds(probabilities: Floats, log_odds: float) -> Floats:
+    """Two tries at looking coding favour lncRNAs' errors, so the better one is discounted."""
+    scaled = probabilities * np.exp(log_odds)
+    return scaled / (scaled + 1 - probabilities)
+
+
+def count_clear_records(judge: Model, code: GeneticCode, batch: Batch) -> tuple[int, int, int]:
+    """The records that are clearly coding only forward, only in reverse, and all records."""
+    oriented = orient(judge, batch, np.zeros(len(batch), bool), code)
+    forward, reverse = oriented.scores.probabilities >= CLEARLY_CODING, oriented.reverse_is_coding
+    return int((forward & ~reverse).sum()), int((reverse & ~forward).sum()), len(batch)
+
+
+def judge_library(counts: Iterable[tuple[int, int, int]]) -> tuple[bool, str]:
+    """Whether a file is unstranded, and why, from its first batches' clear records.
+
+    An unstranded library reverses half its mRNAs. Far fewer, or far more, are antisense lncRNAs.
+    """
+    forward, reverse, records = map(sum, zip((0, 0, 0), *counts, strict=True))
+    clear = forward + reverse
+    if clear < max(MIN_CLEAR_RECORDS, _MIN_CLEAR_SHARE * records):
+        return False, "too few clear mRNAs to judge the strand; reading forward"
+    evidence = f"{reverse:,} of {clear:,} clear coding regions are reversed"
+    if reverse / clear < _UNSTRANDED_SHARES[0]:
+        return False, f"stranded ({evidence}); reading forward"
+    if reverse / clear > _UNSTRANDED_SHARES[1]:
+        return False, (
+            f"antisense transcripts ({evidence}); reading forward. "
+            "If these are reversed mRNAs, use --strand both"
+        )
+    return True, f"unstranded ({evidence}); scoring each record's better orientation"

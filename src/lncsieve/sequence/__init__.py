@@ -1,0 +1,1 @@
+"""Sequences in memory: batches, genetic codes, ORFs, k-mers and shuffles."""

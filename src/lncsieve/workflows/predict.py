@@ -1,0 +1,54 @@
+"""Coding or non-coding: one row for every transcript."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from lncsieve.formats.transcripts import Source, open_transcripts
+from lncsieve.runtime.executor import Workers
+from lncsieve.scoring.catalogue import DEFAULT_MODEL, ModelChoice
+from lncsieve.scoring.joint import Rule
+from lncsieve.scoring.predictor import Calls, Predictor
+from lncsieve.scoring.strand import Strand
+from lncsieve.scoring.stream import stream_calls
+from lncsieve.sequence.batch import Batch
+
+
+def predict(
+    source: Source,
+    model: ModelChoice | Sequence[ModelChoice] = DEFAULT_MODEL,
+    *,
+    combine: Rule | None = None,
+    strand: Strand = "auto",
+    genetic_code: int = 1,
+    cutoff: float | None = None,
+    specificity: float | Sequence[float] | None = None,
+    peptides: bool = False,
+    threads: int | None = None,
+) -> pl.DataFrame:
+    """Call each transcript of a file, a list of files, a mapping or an iterable of records.
+
+    The options and columns are those of `lncsieve predict`; `peptides` adds a `peptide` column.
+    """
+    predictor = Predictor.create(
+        model,
+        combine=combine,
+        strand=strand,
+        genetic_code=genetic_code,
+        cutoff=cutoff,
+        specificity=specificity,
+    )
+    stream = stream_calls(predictor, open_transcripts(source), Workers.threads(threads))
+    tables = [_table(calls, peptides) for calls in stream]
+    if not tables:
+        nothing = np.zeros(0, bool)
+        return _table(predictor.call(Batch.concatenate([]), nothing, nothing), peptides)
+    return tables[0] if len(tables) == 1 else pl.concat(tables)
+
+
+def _table(calls: Calls, peptides: bool) -> pl.DataFrame:
+    if not peptides:
+        return calls.table
+    column = pl.Series("peptide", calls.peptides(), pl.String)
+    return calls.table.insert_column(calls.table.width - 1, column)
