@@ -1,0 +1,1 @@
+"""Scripts that measure accuracy, speed and memory against the project's targets."""

@@ -1,0 +1,70 @@
+"""Timing whole processes, and reporting figures against their targets."""
+
+import argparse
+import gzip
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+LNCSIEVE = Path(sys.executable).with_name("lncsieve")
+
+
+@dataclass(frozen=True)
+class Cost:
+    wall_seconds: float
+    cpu_seconds: float
+    peak_megabytes: float
+
+
+def measure(*command: object, repeats: int = 1, env: Mapping[str, str] | None = None) -> Cost:
+    """Run a command, discarding its output; of several runs, the one of median wall time."""
+    costs = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            [str(word) for word in command],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            env={**os.environ, **(env or {})},
+            # Without a real fork, the child would inherit this process's peak memory.
+            preexec_fn=lambda: None,
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        wall = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            raise SystemExit(f"exit status {process.returncode} from {process.args}")
+        costs.append(Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
+    return sorted(costs, key=lambda cost: cost.wall_seconds)[repeats // 2]
+
+
+def report(
+    name: str, value: float, *, at_least: float | None = None, at_most: float | None = None
+) -> bool:
+    """Print one figure, with its target and verdict if it has one; return whether it is met."""
+    met = (at_least is None or value >= at_least) and (at_most is None or value <= at_most)
+    bounds = [f"{sign} {bound:g}" for sign, bound in ((">=", at_least), ("<=", at_most)) if bound]
+    verdict = f"  target {', '.join(bounds)}: {'met' if met else 'MISSED'}" if bounds else ""
+    print(f"{name:<64}{value:>10.3f}{verdict}", flush=True)
+    return met
+
+
+def argument_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="data folder")
+    return parser
+
+
+def write_training_sequence(data: Path, target: Path) -> Path:
+    """Join every nucleotide file of the training folders, 179 Mnt, into one plain FASTA."""
+    with target.open("wb") as joined:
+        for path in sorted(data.glob("train*/*.fa.gz")):
+            if ".protein." not in path.name:
+                with gzip.open(path) as part:
+                    shutil.copyfileobj(part, joined)
+    return target
