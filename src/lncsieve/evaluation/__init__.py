@@ -1,0 +1,1 @@
+"""Measuring models: metrics, significance, joint prediction and degraded input."""
