@@ -1,0 +1,1 @@
+"""The default model: `python -m recipes.sieve DATA`."""

@@ -1,0 +1,202 @@
+"""An endless supply of training examples: real transcripts, and what happens to them in life."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from lncsieve.arrays import Array, Bools, Floats, Ints
+from lncsieve.evaluation.degradation import fragments, mutate
+from lncsieve.sequence.batch import Batch, copy_pieces, offsets_of
+from lncsieve.sequence.shuffling import shuffle
+from recipes.corpus import Corpus
+
+_FUNGI = ("aspergillus", "candida", "fission", "komagataella", "neurospora", "sacchar", "yarrowia")
+_PROTISTS = ("chlamydomonas", "coccomyxa", "leishmania", "micromonas", "plasmodium", "trypanosoma")
+_ANIMALS = (
+    *("aedes", "fly", "human", "mouse", "nematostella", "rat", "salmon", "schistosoma"),
+    *("tribolium", "turtle", "worm", "zebrafish"),
+)
+_EXTRA_SHARE = 0.3
+_STRUCTURAL_WEIGHT = 0.3
+_NOISY_SPECIES_WEIGHT = {"zebrafish": 0.5}
+
+
+def sampling_weights(corpus: Corpus) -> Floats:
+    """Balance the classes within each main species and each clade of the extra ones.
+
+    A species counts as the square root of its size: equal shares would have the networks
+    memorise the smallest.
+    """
+    weights = np.zeros(len(corpus.batch))
+    strata = np.where(corpus.is_extra, _clades(corpus.species), corpus.species)
+    for stratum in np.unique(strata):
+        members = strata == stratum
+        mass = np.sqrt(members.sum()) * _NOISY_SPECIES_WEIGHT.get(stratum, 1)
+        for chosen in (members & corpus.is_coding, members & ~corpus.is_coding):
+            own = np.where(corpus.kinds[chosen] == "structural", _STRUCTURAL_WEIGHT, 1)
+            weights[chosen] = mass * own / own.sum()
+    for chosen, share in ((corpus.is_extra, _EXTRA_SHARE), (~corpus.is_extra, 1 - _EXTRA_SHARE)):
+        weights[chosen] *= share / weights[chosen].sum()
+    return weights * len(weights)
+
+
+def _clades(species: Array) -> Array:
+    clades = np.full(len(species), "plants", "U16")
+    for clade, names in (("fungi", _FUNGI), ("protists", _PROTISTS), ("animals", _ANIMALS)):
+        for name in names:
+            clades[np.char.startswith(species, name)] = clade
+    return clades
+
+
+def join(parts: list[Batch]) -> Batch:
+    """Record `i` of the result is record `i` of each part, end to end."""
+    whole = Batch.concatenate(parts)
+    order = np.arange(len(whole)).reshape(len(parts), -1).T.ravel()
+    offsets = offsets_of(whole.lengths[order])
+    letters = np.empty(offsets[-1], np.uint8)
+    copy_pieces(whole.letters, whole.offsets[order], np.zeros(len(order), bool), letters, offsets)
+    return Batch(parts[0].ids, letters, offsets[:: len(parts)].copy())
+
+
+def coding_fragments(
+    batch: Batch, orfs: Ints, sizes: tuple[int, int], least_orf: int, rng: np.random.Generator
+) -> Batch:
+    """One piece of each mRNA that holds `least_orf` bases of its ORF, or all of a shorter one."""
+    lengths = np.minimum(rng.integers(*sizes, len(batch), endpoint=True), batch.lengths)
+    kept = np.minimum(np.minimum(least_orf, orfs[:, 1] - orfs[:, 0]), lengths)
+    earliest = np.maximum(orfs[:, 0] + kept - lengths, 0)
+    latest = np.minimum(orfs[:, 1] - kept, batch.lengths - lengths)
+    starts = rng.integers(earliest, latest, endpoint=True)
+    return batch.cut(starts, starts + lengths)
+
+
+@dataclass
+class Examples:
+    corpus: Corpus
+    orfs: Ints
+    """Each transcript's ORF as the scan finds it: model-labelled."""
+    gc: Floats
+    rng: np.random.Generator
+
+    def __post_init__(self) -> None:
+        corpus = self.corpus
+        self._weights = sampling_weights(corpus)
+        self._coding = corpus.is_coding
+        self._is_mrna, self._is_cds = corpus.kinds == "mrna", corpus.kinds == "cds"
+        lncrnas = np.flatnonzero((corpus.kinds == "lncrna") & (corpus.species != "zebrafish"))
+        self._lncrnas_by_gc = lncrnas[np.argsort(self.gc[lncrnas])]
+        self._is_lncrna = corpus.kinds == "lncrna"
+
+    def kinds(self) -> list[tuple[Callable[[int], Batch], bool, float]]:
+        """Each kind of example: its maker, whether it is coding, and its share."""
+        return [
+            (self.mrnas, True, 0.27),
+            (self.lncrnas, False, 0.24),
+            (self.mrna_fragments, True, 0.11),
+            (self.lncrna_fragments, False, 0.085),
+            (lambda count: self._with_errors(self.mrnas(count)), True, 0.08),
+            (lambda count: self._with_errors(self.lncrnas(count)), False, 0.06),
+            (self.small_orf_mrnas, True, 0.03),
+            (lambda count: self._with_errors(self.mrna_fragments(count)), True, 0.01),
+            (lambda count: self._with_errors(self.lncrna_fragments(count)), False, 0.01),
+            (lambda count: self.mrnas(count).reverse_complement(), False, 0.025),
+            (lambda count: self.mrna_fragments(count).reverse_complement(), False, 0.02),
+            (self.shuffled_mrnas, False, 0.01),
+            (self.trailers, False, 0.02),
+            (self.long_lncrnas, False, 0.03),
+        ]
+
+    def draw(self, count: int) -> tuple[Batch, Bools]:
+        made = [(make(round(count * share)), label) for make, label, share in self.kinds()]
+        labels = np.concatenate([np.full(len(batch), label) for batch, label in made])
+        return self._as_sequenced(Batch.concatenate(batch for batch, _ in made)), labels
+
+    def mrnas(self, count: int) -> Batch:
+        return self._mrnas_and_orfs(count)[0]
+
+    def lncrnas(self, count: int) -> Batch:
+        return self.corpus.batch.take(self._pick(~self._coding, count))
+
+    def mrna_fragments(self, count: int) -> Batch:
+        return coding_fragments(*self._mrnas_and_orfs(count), (200, 650), 140, self.rng)
+
+    def lncrna_fragments(self, count: int) -> Batch:
+        return fragments(self.lncrnas(count), 200, 650, self.rng)
+
+    def small_orf_mrnas(self, count: int) -> Batch:
+        """Real mRNAs with the middle of the ORF removed, and a shorter trailer."""
+        batch, orfs = self._mrnas_and_orfs(count)
+        codons = np.minimum(self.rng.integers(45, 111, count), (orfs[:, 1] - orfs[:, 0]) // 3)
+        head = (codons * self.rng.uniform(0.1, 0.9, count)).astype(np.int64)
+        ends = np.minimum(batch.lengths, orfs[:, 1] + self.rng.integers(50, 2500, count))
+        return join(
+            [
+                batch.cut(np.zeros(count, np.int64), orfs[:, 0] + 3 * head),
+                batch.cut(orfs[:, 1] - 3 * (codons - head), ends),
+            ]
+        )
+
+    def shuffled_mrnas(self, count: int) -> Batch:
+        return Batch.concatenate(
+            shuffle(fragments(self.mrnas(count // 3), 200, 5000, self.rng), k, self.rng)
+            for k in (1, 2, 4)
+        )
+
+    def trailers(self, count: int) -> Batch:
+        """Pieces of 3' UTRs."""
+        batch = self.corpus.batch
+        rows = self._pick(self._is_mrna & (batch.lengths - self.orfs[:, 1] >= 300), count)
+        trailers = batch.take(rows).cut(self.orfs[rows, 1], batch.lengths[rows])
+        return fragments(trailers, 200, 2000, self.rng)
+
+    def long_lncrnas(self, count: int) -> Batch:
+        """Several lncRNAs of one species end to end: some species' known lncRNAs are all short."""
+        rows = self._pick(self._is_lncrna & (self.corpus.batch.lengths < 1000), count)
+        neighbours = [np.minimum(rows + step, len(self.gc) - 1) for step in (1, 2, 3)]
+        others = [np.where(self._is_lncrna[near], near, rows) for near in neighbours]
+        joined = join([self.corpus.batch.take(chosen) for chosen in (rows, *others)])
+        return fragments(joined, 600, 4000, self.rng)
+
+    def _pick(self, chosen: Bools, count: int) -> Ints:
+        weights = self._weights * chosen
+        return self.rng.choice(len(weights), count, p=weights / weights.sum())
+
+    def _mrnas_and_orfs(self, count: int) -> tuple[Batch, Ints]:
+        """Most CDS-only records get lncRNA pieces as UTRs, lest their absence give the label."""
+        rows = self._pick(self._coding, count)
+        wrapped = self._is_cds[rows] & (self.rng.random(count) < 0.8)
+        leaders, trailers = (
+            self._filler(self.gc[rows] - lower_gc, self.rng.integers(*sizes, count) * wrapped)
+            for lower_gc, sizes in ((0.02, (10, 300)), (0.07, (50, 600)))
+        )
+        batch = join([leaders, self.corpus.batch.take(rows), trailers])
+        return batch, self.orfs[rows] + leaders.lengths[:, None]
+
+    def _filler(self, gc: Floats, lengths: Ints) -> Batch:
+        pool = self._lncrnas_by_gc
+        ranks = np.searchsorted(self.gc[pool], gc) + self.rng.integers(-300, 300, len(gc))
+        donors = self.corpus.batch.take(pool[np.clip(ranks, 0, len(pool) - 1)])
+        lengths = np.minimum(lengths, donors.lengths)
+        starts = self.rng.integers(donors.lengths - lengths + 1)
+        return donors.cut(starts, starts + lengths)
+
+    def _with_errors(self, batch: Batch) -> Batch:
+        parts = batch.split(records=len(batch) // 3 + 1, bases=len(batch.letters))
+        return Batch.concatenate(
+            mutate(part, self.rng, insertions=rate, deletions=rate, substitutions=2 * rate)
+            for part, rate in zip(parts, (0.001, 0.0025, 0.004), strict=False)
+        )
+
+    def _as_sequenced(self, batch: Batch) -> Batch:
+        """Give a few records the poly(A) tails and scaffold gaps that the corpus lacks."""
+        count = len(batch)
+        tails = self.rng.integers(8, 120, count) * (self.rng.random(count) < 0.04)
+        batch = join(
+            [batch, Batch(batch.ids, np.full(tails.sum(), 65, np.uint8), offsets_of(tails))]
+        )
+        for row in np.flatnonzero(self.rng.random(count) < 0.015):
+            record = batch.letters[batch.offsets[row] : batch.offsets[row + 1]]
+            start = self.rng.integers(len(record))
+            record[start : start + self.rng.integers(1, len(record) // 6 + 2)] = ord("N")
+        return batch

@@ -1,0 +1,95 @@
+"""Describing a run of codons, an ORF or a path, for the networks."""
+
+import numpy as np
+
+from lncsieve.arrays import Bytes, Floats, Ints
+from lncsieve.runtime.kernel import kernel
+from lncsieve.scoring.sieve.tables import CODON_KINDS, STOP, UNIT
+from lncsieve.sequence.genetic_code import UNKNOWN_CODON
+
+RUN_FEATURES = (
+    "codons",
+    "coverage",
+    "bases_before",
+    "bases_after",
+    "score",
+    "score_per_codon",
+    "second_frame_per_codon",
+    "third_frame_per_codon",
+    "reverse_per_codon",
+    "frameshifts",
+    "stops",
+)
+FLANK_BASES = 1000
+WINDOW_CODONS = 192
+WINDOW_FLANK = 8
+PADDING, BEFORE, INSIDE, AFTER, SHIFTED = range(5)
+"""A window's token is 65 times one of these, plus the codon."""
+
+
+@kernel
+def describe_run(
+    run: Ints, codons: Bytes, scores: Ints, reverse: Ints, roles: Bytes, features: Floats
+) -> None:
+    """Fill RUN_FEATURES. The score arrays have two spare entries."""
+    known = score = second = third = opposite = frameshifts = stops = 0
+    first = run[0] if len(run) else 0
+    expected = first
+    for index in range(len(run)):
+        at = np.uint32(run[index])
+        codon = codons[at]
+        is_known, is_stop = codon != UNKNOWN_CODON, roles[codon] == STOP
+        known += is_known
+        stops += is_stop
+        frameshifts += is_known & (at != expected)
+        expected = at + 3
+        score += scores[at]
+        second += scores[at + np.uint32(1)]
+        third += scores[at + np.uint32(2)]
+        opposite += reverse[at]
+    per_codon = 10 / (UNIT * (known + 5))
+    features[0] = known
+    features[1] = 10 * 3 * len(run) / (len(codons) + 2)
+    features[2] = first
+    features[3] = len(codons) + 2 - expected
+    features[4] = score / UNIT
+    features[5] = score * per_codon
+    features[6] = second * per_codon
+    features[7] = third * per_codon
+    features[8] = opposite * per_codon
+    features[9] = frameshifts
+    features[10] = stops
+
+
+@kernel
+def count_codons(run: Ints, codons: Bytes, standard_codons: Bytes, counts: Ints) -> None:
+    """Count the run's codons, and the 3-mers before and after it, into three rows of zeros."""
+    start, end = (run[0], run[-1] + 3) if len(run) else (0, 0)
+    for index in range(len(run)):
+        counts[0, standard_codons[codons[np.uint32(run[index])]]] += 1
+    for codon in codons[max(start - FLANK_BASES, 0) : max(start - 2, 0)]:
+        counts[1, codon] += 1
+    for codon in codons[end : end + FLANK_BASES]:
+        counts[2, codon] += 1
+
+
+@kernel
+def write_window(run: Ints, codons: Bytes, standard_codons: Bytes, window: Ints) -> int:
+    """Write the run's known codons and its flanks as tokens; return how many."""
+    if not len(run):
+        return 0
+    size, expected = 0, run[0]
+    for index in range(-WINDOW_FLANK, len(run) + WINDOW_FLANK):
+        if index < 0:
+            at, place = run[0] + 3 * index, BEFORE
+        elif index < len(run):
+            at = run[index]
+            place, expected = INSIDE if at == expected else SHIFTED, at + 3
+        else:
+            at, place = expected + 3 * (index - len(run)), AFTER
+        if 0 <= at < len(codons) and codons[at] != UNKNOWN_CODON:
+            window[size] = place * CODON_KINDS + standard_codons[codons[at]]
+            size += 1
+            if size == len(window):
+                break
+    return size
