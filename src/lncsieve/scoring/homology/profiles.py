@@ -27,8 +27,8 @@ def load(source: Input) -> dict[str, Array]:
         try:
             with HMMFile(io.BytesIO(text)) as file:
                 profile = next(file)
-        except (ValueError, EOFError) as error:
-            raise source.error(f"this profile is damaged ({error})", line) from error
+        except (ValueError, EOFError, StopIteration) as error:
+            raise source.error(f"this profile is damaged. {error}".strip(), line) from error
         if not profile.alphabet.is_amino():
             raise source.error(f"{profile.name} is a nucleotide profile, not a protein one", line)
         if profile.evalue_parameters.f_tau is None:

@@ -1,0 +1,110 @@
+"""Running several models over the same transcripts, exactly as `predict` would, and timing them."""
+
+import logging
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from lncsieve.arrays import Bools, Ints
+from lncsieve.evaluation.dataset import Dataset
+from lncsieve.evaluation.verdicts import Verdicts
+from lncsieve.runtime.executor import Workers
+from lncsieve.scoring import strand
+from lncsieve.scoring.cutoffs import LABELS, Cutoffs
+from lncsieve.scoring.homology import search
+from lncsieve.scoring.model import Model, Scores
+from lncsieve.scoring.predictor import Predictor
+from lncsieve.sequence.batch import BATCH_BASES, Batch, offsets_of
+from lncsieve.sequence.genetic_code import GeneticCode
+
+_WARM_UP_RECORDS = 16
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class _TimedModel(Model):
+    seconds: list[float] = field(default_factory=list)
+
+    def score(self, batch: Batch, code: GeneticCode) -> Scores:
+        start = time.thread_time()
+        scores = super().score(batch, code)
+        self.seconds.append(time.thread_time() - start)
+        return scores
+
+
+class Panel:
+    def __init__(
+        self,
+        models: Sequence[Model],
+        cutoffs: Mapping[str, float],
+        library: strand.Strand,
+        genetic_code: int,
+        workers: Workers,
+    ) -> None:
+        self._models = [
+            _TimedModel(**{part.name: getattr(model, part.name) for part in fields(Model)})
+            for model in models
+        ]
+        self._predictor = replace(
+            Predictor.create(self._models, strand=library, genetic_code=genetic_code),
+            cutoffs=[Cutoffs.choose(model, cutoffs.get(model.name)) for model in models],
+        )
+        self._workers = workers
+
+    def settle_strand(self, dataset: Dataset, from_sequences: Bools) -> Bools:
+        """The records to try both ways round; an annotation speaks for its own.
+
+        The classes are judged together: a verdict for each would tell models the labels.
+        """
+        predictor, batch = self._predictor, dataset.batch
+        if predictor.strand != "auto":
+            return np.full(len(batch), predictor.strand == "both")
+        unstranded = False
+        if from_sequences.any():
+            rows = dataset.mixed_order[from_sequences[dataset.mixed_order]][: strand.PROBED_RECORDS]
+            probe = batch.take(rows[offsets_of(batch.lengths[rows])[:-1] < strand.PROBED_BASES])
+            count = partial(strand.count_clear_records, predictor.judge, predictor.code)
+            unstranded, reason = strand.judge_library(self._workers.map(count, probe.split()))
+            log.info("All transcripts together: %s.", reason)
+        annotated = False if batch.unstranded is None else batch.unstranded
+        return np.where(from_sequences, unstranded, annotated)
+
+    def verdicts(self, batch: Batch, both: Bools) -> tuple[list[Verdicts], Bools]:
+        """Each model's verdicts, and the records that were read in reverse."""
+
+        def call(rows: Ints) -> pl.DataFrame:
+            return self._predictor.call(
+                batch.take(rows), both[rows], np.zeros(len(rows), bool)
+            ).table
+
+        # Loading kernels and classifiers is not a cost per transcript.
+        call(np.arange(min(len(batch), _WARM_UP_RECORDS)))
+        for model in self._models:
+            model.seconds.clear()
+        table = pl.concat(self._workers.map(call, self._parts(batch)))
+        flipped = (table["strand"] == "-").to_numpy()
+        return [self._verdicts(model, table) for model in self._models], flipped
+
+    def _parts(self, batch: Batch) -> list[Ints]:
+        """Row numbers of batches, at least one for each worker."""
+        size = min(BATCH_BASES, len(batch.letters) // self._workers.count + 1)
+        return np.split(
+            np.arange(len(batch)), np.flatnonzero(np.diff(batch.offsets[:-1] // size)) + 1
+        )
+
+    def _verdicts(self, model: _TimedModel, table: pl.DataFrame) -> Verdicts:
+        several = len(self._models) > 1
+        labels = table[f"{model.name}_label" if several else "label"]
+        scores = table[f"{model.name}_probability" if several else "coding_probability"]
+        return Verdicts(
+            model.name,
+            labels.replace_strict(LABELS, range(len(LABELS))).to_numpy(),
+            scores.to_numpy(),
+            scores_are_probabilities=model.method != search.METHOD,
+            cpu_seconds=sum(model.seconds),
+        )

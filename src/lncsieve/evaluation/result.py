@@ -1,0 +1,74 @@
+"""Everything that an evaluation found."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from polars import selectors
+
+from lncsieve.errors import UsageError
+from lncsieve.evaluation.dataset import Dataset
+from lncsieve.evaluation.verdicts import Verdicts
+from lncsieve.formats.inputs import FilePath
+from lncsieve.formats.outputs import open_output, write_tsv
+from lncsieve.scoring.cutoffs import LABELS
+
+_P_VALUES = selectors.starts_with("p_")
+_DECIMALS = 6
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """One frame per file of `lncsieve evaluate`; None where it does not apply."""
+
+    calls: pl.DataFrame
+    agreement: pl.DataFrame
+    unique_calls: pl.DataFrame
+    robustness: pl.DataFrame | None = None
+    metrics: pl.DataFrame | None = None
+    roc: pl.DataFrame | None = None
+    mcnemar: pl.DataFrame | None = None
+    by_length: pl.DataFrame | None = None
+    joint: pl.DataFrame | None = None
+
+    @classmethod
+    def paths(cls, folder: FilePath) -> dict[str, Path]:
+        return {table.name: Path(folder, f"{table.name}.tsv") for table in fields(cls)}
+
+    def write(self, folder: FilePath) -> None:
+        """Write every table or none. An earlier run's other tables go: they would mislead."""
+        try:
+            Path(folder).mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise UsageError(f"cannot make the folder {folder}: {error.strerror}") from error
+        tables = {path: getattr(self, name) for name, path in self.paths(folder).items()}
+        with ExitStack() as stack:
+            for path, table in tables.items():
+                if table is not None:
+                    write_tsv(_printable(table), stack.enter_context(open_output(path)))
+        for path, table in tables.items():
+            if table is None:
+                path.unlink(missing_ok=True)
+
+
+def _printable(table: pl.DataFrame) -> pl.DataFrame:
+    """Only P-values get exponents; scores and cut-offs keep every digit."""
+    exact = selectors.ends_with("_score") | selectors.matches("^cutoff$")
+    return table.with_columns(
+        (selectors.float() & _P_VALUES - exact).round_sig_figs(_DECIMALS).cast(pl.String),
+        (selectors.float() - _P_VALUES - exact).round(_DECIMALS),
+    )
+
+
+def calls_table(verdicts: Sequence[Verdicts], dataset: Dataset) -> pl.DataFrame:
+    """A row per transcript, with each model's label and score."""
+    columns = {"id": pl.Series(dataset.batch.ids), "length": pl.Series(dataset.batch.lengths)}
+    if dataset.is_coding is not None:
+        columns["truth"] = pl.Series(LABELS).gather(dataset.is_coding.astype(np.uint32))
+    for one in verdicts:
+        columns[f"{one.name}_label"] = pl.Series(LABELS).gather(one.labels)
+        columns[f"{one.name}_score"] = pl.Series(one.scores, nan_to_null=True)
+    return pl.DataFrame(columns)
