@@ -1,17 +1,21 @@
 """The one way in for transcripts, whatever form they come in."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from lncsieve.formats.fasta import read_fasta
-from lncsieve.formats.inputs import FilePath, open_input
+from lncsieve.errors import UsageError
+from lncsieve.formats.fasta import holds_sequences, read_fasta
+from lncsieve.formats.inputs import FilePath, Input, open_input
 from lncsieve.formats.records import Records, batch_records
 from lncsieve.sequence.batch import Batch
 
 Source = FilePath | Sequence[FilePath] | Records | Batch
 ProgressCallback = Callable[[int, float | None], None]
 """Told the records just read, and the share of all input read so far if that is known."""
+
+_ANNOTATION_LINE = re.compile(rb"\A\s*#|[\t ]\d+[\t ]+\d+[\t ]")
 
 
 @dataclass(frozen=True)
@@ -32,8 +36,17 @@ def source_paths(source: Source) -> list[FilePath]:
     return []
 
 
-def open_transcripts(source: Source, progress: ProgressCallback | None = None) -> list[Transcripts]:
-    """One entry per file. Nothing is read until its batches are."""
+def open_transcripts(
+    source: Source,
+    progress: ProgressCallback | None = None,
+    *,
+    genome: FilePath | None = None,
+    annotated_cds: bool = False,
+) -> list[Transcripts]:
+    """One entry per file. Nothing is read until its batches are.
+
+    An annotation is spliced from `genome`; with `annotated_cds` its CDSs fill `Batch.cds`.
+    """
     if isinstance(source, Batch):
         return [Transcripts("the input", source.split())]
     paths = source_paths(source)
@@ -42,15 +55,47 @@ def open_transcripts(source: Source, progress: ProgressCallback | None = None) -
 
     def read(index: int) -> Iterator[Batch]:
         with open_input(paths[index]) as file:
-            for batch in read_fasta(file):
+            if holds_annotation(file):
+                batches = _splice(file, genome, annotated_cds)
+            else:
+                batches = ((batch, file.fraction_read()) for batch in read_fasta(file))
+            for batch, done in batches:
                 if progress:
-                    done = file.fraction_read()
                     progress(len(batch), None if done is None else (index + done) / len(paths))
                 yield batch
 
     return [Transcripts(os.fspath(path), read(index)) for index, path in enumerate(paths)]
 
 
-def read_transcripts(source: Source) -> Batch:
+def read_transcripts(
+    source: Source, *, genome: FilePath | None = None, annotated_cds: bool = False
+) -> Batch:
     """All of a source as one batch, for work that needs it whole."""
-    return Batch.concatenate(batch for part in open_transcripts(source) for batch in part.batches)
+    parts = open_transcripts(source, genome=genome, annotated_cds=annotated_cds)
+    return Batch.concatenate(batch for part in parts for batch in part.batches)
+
+
+def holds_annotation(file: Input) -> bool:
+    """Whether an input begins like GTF, GFF3 or BED. The FASTA reader explains anything else."""
+    return not holds_sequences(file) and _ANNOTATION_LINE.search(file.head) is not None
+
+
+def require_genome(file: Input, genome: FilePath | None) -> FilePath:
+    if genome is None:
+        raise UsageError(f"{file.name} is an annotation; give its genome with --genome")
+    return genome
+
+
+def _splice(
+    file: Input, genome: FilePath | None, annotated_cds: bool
+) -> Iterator[tuple[Batch, float | None]]:
+    """Each batch, with the share of the transcripts read so far."""
+    # Imported here so that FASTA input does not pay for them.
+    from lncsieve.formats.annotation_reader import read_annotation
+    from lncsieve.formats.splicing import splice
+
+    genome = require_genome(file, genome)
+    annotation, done = read_annotation(file), 0
+    for batch in splice(annotation, genome).batches(annotated_cds=annotated_cds):
+        done += len(batch)
+        yield batch, done / len(annotation)

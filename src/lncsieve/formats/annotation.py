@@ -1,0 +1,162 @@
+"""Transcripts on a genome, whichever format they came in.
+
+Coordinates are 1-based and closed, as in GTF. Rows, not ids, identify transcripts.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from lncsieve.arrays import Bools, Ints
+from lncsieve.sequence.batch import offsets_of
+
+MAX_COORDINATE = 2**36
+"""Over ten times the longest known chromosome."""
+
+
+@dataclass(frozen=True, eq=False)
+class Exons:
+    """Transcript `i` has exons `offsets[i]:offsets[i + 1]`: at least one, left to right, apart."""
+
+    starts: Ints
+    ends: Ints
+    offsets: Ints
+
+    @classmethod
+    def unspliced(cls, starts: Ints, ends: Ints) -> "Exons":
+        """One single-exon transcript per interval."""
+        return cls(starts, ends, np.arange(len(starts) + 1))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.diff(self.offsets)
+
+    @cached_property
+    def owners(self) -> Ints:
+        """Each exon's transcript."""
+        return np.repeat(np.arange(len(self)), self.counts)
+
+    @property
+    def sizes(self) -> Ints:
+        return self.ends - self.starts + 1
+
+    @cached_property
+    def lengths(self) -> Ints:
+        """Spliced lengths."""
+        return np.diff(offsets_of(self.sizes)[self.offsets])
+
+    @property
+    def spans(self) -> "Exons":
+        """Each transcript from its first exon to its last."""
+        return Exons.unspliced(self.starts[self.offsets[:-1]], self.ends[self.offsets[1:] - 1])
+
+    def indexes(self, rows: Ints) -> Ints:
+        """The exons of the given transcripts."""
+        return ranges(self.offsets[rows], self.counts[rows])
+
+    def take(self, rows: Ints) -> "Exons":
+        picked = self.indexes(rows)
+        return Exons(self.starts[picked], self.ends[picked], offsets_of(self.counts[rows]))
+
+    def bases_before(self, positions: Ints) -> Ints:
+        """Each transcript's exonic bases to the left of a position."""
+        left = np.clip(positions[self.owners] - self.starts, 0, self.sizes)
+        return np.diff(offsets_of(left)[self.offsets])
+
+    def position_of(self, bases_before: Ints) -> Ints:
+        """Where each transcript has that many exonic bases to its left."""
+        passed = offsets_of(self.sizes)
+        wanted = passed[self.offsets[:-1]] + np.clip(bases_before, 0, self.lengths - 1)
+        exons = np.searchsorted(passed, wanted, "right") - 1
+        return self.starts[exons] + wanted - passed[exons]
+
+
+@dataclass(frozen=True, eq=False)
+class Annotation:
+    """`transcripts` has one row per transcript, in input order, with these columns:
+
+    - `id`, `gene_id`, `seqid`, `strand` (`+`, `-` or `.`), `source`, `score`
+    - `start`, `end`, `exons` (their count), `length` (spliced)
+    - `cds_start`, `cds_end`: the coding span on the genome, or null. `cds_phase` bases at its
+      5' end precede the first whole codon; `has_stop` is set if it is known to end with a stop.
+    - `biotype`, `gene_biotype`, `coding`: null where the file does not tell
+    - `attributes`: the input's, in GTF syntax
+    - `note`: anything that had to be repaired, or null
+    """
+
+    name: str
+    """What messages call the file."""
+    transcripts: pl.DataFrame
+    exons: Exons
+    exon_attributes: pl.Series | None = None
+    """Each exon row's own attributes, if they were asked for."""
+
+    def __post_init__(self) -> None:
+        spans = self.exons.spans
+        measured = self.transcripts.with_columns(
+            start=spans.starts, end=spans.ends, exons=self.exons.counts, length=self.exons.lengths
+        )
+        object.__setattr__(self, "transcripts", measured)
+
+    def __len__(self) -> int:
+        return len(self.exons)
+
+    def where(self, condition: pl.Expr) -> Bools:
+        """Which transcripts meet a condition on their columns; null counts as not."""
+        return self.transcripts.select(condition.fill_null(False)).to_series().to_numpy()
+
+    def on_strand(self, strand: str) -> Bools:
+        return self.where(pl.col("strand") == strand)
+
+    def take(self, rows: Ints | Bools) -> "Annotation":
+        """The transcripts at the given rows, or where a mask is set."""
+        picked: Ints = np.arange(len(self))[rows]
+        attributes = self.exon_attributes
+        return Annotation(
+            self.name,
+            self.transcripts[picked],
+            self.exons.take(picked),
+            None if attributes is None else attributes.gather(self.exons.indexes(picked)),
+        )
+
+    def with_columns(self, **columns: pl.Expr | pl.Series) -> "Annotation":
+        return replace(self, transcripts=self.transcripts.with_columns(**columns))
+
+    def orfs(self) -> Ints:
+        """The CDSs as 0-based half-open spans of whole codons on the spliced transcripts, or -1."""
+        table, lengths, minus = self.transcripts, self.exons.lengths, self.on_strand("-")
+        left = self.exons.bases_before(table["cds_start"].fill_null(0).to_numpy())
+        right = self.exons.bases_before(table["cds_end"].fill_null(0).to_numpy() + 1)
+        phases = table["cds_phase"].to_numpy()
+        starts = np.where(minus, lengths - right, left) + phases
+        codons = (right - left - phases) // 3
+        found = (codons > 0) & ~self.on_strand(".")
+        return np.where(found[:, None], np.column_stack([starts, starts + 3 * codons]), -1)
+
+    def with_orfs(self, orfs: Ints, has_stop: Bools) -> "Annotation":
+        """Replace every CDS by spans like those of `orfs()`."""
+        lengths, minus = self.exons.lengths, self.on_strand("-")
+        left, right = np.where(minus[:, None], lengths[:, None] - orfs[:, ::-1], orfs).T
+        found = pl.when(pl.Series(orfs[:, 0] >= 0))
+        return self.with_columns(
+            cds_start=found.then(pl.Series(self.exons.position_of(left))),
+            cds_end=found.then(pl.Series(self.exons.position_of(right - 1))),
+            cds_phase=pl.Series(np.zeros(len(self), np.int64)),
+            has_stop=pl.Series(has_stop),
+        )
+
+
+def ranges(firsts: Ints, counts: Ints) -> Ints:
+    """`range(first, first + count)` for each pair, joined."""
+    offsets = offsets_of(counts)
+    return np.repeat(firsts - offsets[:-1], counts) + np.arange(offsets[-1])
+
+
+def join_notes(*notes: pl.Expr | pl.Series | str) -> pl.Expr:
+    """The notes that are not null, as one; null if all are."""
+    return pl.concat_str(*notes, separator="; ", ignore_nulls=True).replace("", None)

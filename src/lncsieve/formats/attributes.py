@@ -1,0 +1,53 @@
+"""Column 9 of GTF and GFF3, as polars expressions."""
+
+import polars as pl
+
+_GTF_VALUE = r'"[^"]*"[^;\s]*|[^;"\s]+'
+
+
+def is_gff3(attributes: pl.Expr) -> pl.Expr:
+    return attributes.str.contains(r'^[^\s;"=]+=')
+
+
+def gtf_value(attributes: pl.Expr, *keys: str) -> pl.Expr:
+    """The value, quoted or not, of the first of the keys that is present."""
+    values = (
+        attributes.str.extract(rf"(?:^|[;\s]){pl.escape_regex(key)} +({_GTF_VALUE})")
+        for key in keys
+    )
+    return pl.coalesce(values).str.strip_prefix('"').str.strip_suffix('"')
+
+
+def gff3_value(attributes: pl.Expr, *keys: str) -> pl.Expr:
+    values = (attributes.str.extract(rf"(?:^|;) *{key}=([^;]*)") for key in keys)
+    return pl.coalesce(values).str.strip_chars()
+
+
+def as_gtf(attributes: pl.Expr) -> pl.Expr:
+    """Either syntax as quoted GTF."""
+    from_gff3 = (
+        pl.when(is_gff3(attributes))
+        .then(attributes.str.replace_all('"', "%22", literal=True))
+        .str.replace_all(r" *([^=;]+)=([^;]*);?", '$1 "$2"; ')
+    )
+    from_unquoted = (
+        pl.when(~attributes.str.contains('"', literal=True) & ~is_gff3(attributes))
+        .then(attributes)
+        .str.replace_all(r"([^\s;]+) +([^;]*[^\s;])", '$1 "$2"')
+    )
+    return pl.coalesce(from_gff3, from_unquoted, attributes).str.strip_chars_end()
+
+
+def without(attributes: pl.Expr, *keys: str) -> pl.Expr:
+    """GTF attributes less the given keys."""
+    pattern = rf"(?:^|\s|\b)(?:{'|'.join(keys)}) +(?:{_GTF_VALUE}) *;?"
+    return attributes.str.replace_all(pattern, "").str.strip_chars()
+
+
+def gtf_attributes(**values: pl.Expr) -> pl.Expr:
+    """`key "value";` for each value that is not null. GTF has no way to escape a quote."""
+    pairs = (
+        f'{key} "' + value.cast(pl.String).str.replace_all('"', "%22", literal=True) + '";'
+        for key, value in values.items()
+    )
+    return pl.concat_str(pairs, separator=" ", ignore_nulls=True)

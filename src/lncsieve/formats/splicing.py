@@ -1,0 +1,198 @@
+"""Spliced sequences from an annotation and one pass over its genome."""
+
+import logging
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from lncsieve.arrays import Bools, Bytes, Ints
+from lncsieve.errors import InputError
+from lncsieve.formats.annotation import Annotation, join_notes
+from lncsieve.formats.fasta import MAX_TRANSCRIPT_LENGTH
+from lncsieve.formats.genome import Piece, read_genome
+from lncsieve.formats.inputs import FilePath
+from lncsieve.formats.sequence_names import match_names, plain_name, report_matches
+from lncsieve.runtime.kernel import kernel
+from lncsieve.sequence.batch import BATCH_BASES, BATCH_RECORDS, Batch, copy_pieces, offsets_of
+
+log = logging.getLogger(__name__)
+
+MAX_OVERHANG = 100
+"""An aligner can run a read's tail past a scaffold's end, but no further."""
+_MANY_OVERHANGS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Spliced:
+    """The sequences of an annotation's transcripts."""
+
+    annotation: Annotation
+    """Small overhangs are clipped and noted; `problem` says why a transcript has no sequence."""
+    letters: Bytes
+    """Each transcript's exons as on the forward strand, from `starts`."""
+    starts: Ints
+
+    def batches(self, rows: Ints | None = None, annotated_cds: bool = False) -> Iterator[Batch]:
+        """All transcripts or the given ones, 5' to 3'. One with a problem is empty."""
+        annotation = self.annotation if rows is None else self.annotation.take(rows)
+        starts = self.starts if rows is None else self.starts[rows]
+        usable = annotation.where(pl.col("problem").is_null())
+        ends = offsets_of(annotation.exons.lengths * usable)
+        minus, unstranded = annotation.on_strand("-"), annotation.on_strand(".")
+        cds = np.where(usable[:, None], annotation.orfs(), -1) if annotated_cds else None
+        ids = annotation.transcripts["id"]
+        descriptions = annotation.transcripts.select(pl.coalesce("problem", "note")).to_series()
+        first = 0
+        while first < len(annotation):
+            fitting = int(np.searchsorted(ends, ends[first] + BATCH_BASES, "right")) - 1
+            part = slice(first, min(max(fitting, first + 1), first + BATCH_RECORDS))
+            offsets = ends[first : part.stop + 1] - ends[first]
+            letters = np.empty(offsets[-1], np.uint8)
+            copy_pieces(self.letters, starts[part].copy(), minus[part].copy(), letters, offsets)
+            yield Batch(
+                ids[part].to_list(),
+                letters,
+                offsets,
+                descriptions[part].fill_null("").to_list(),
+                None if cds is None else cds[part],
+                unstranded[part].copy(),
+            )
+            first = part.stop
+
+
+def splice(annotation: Annotation, genome: FilePath) -> Spliced:
+    return splice_together([annotation], genome)[0]
+
+
+def splice_together(annotations: Sequence[Annotation], genome: FilePath) -> list[Spliced]:
+    """Splice several annotations while reading the genome once."""
+    collectors = [_Collector(annotation) for annotation in annotations]
+    sizes: dict[str, int] = {}
+    for piece in read_genome(genome):
+        if piece.offset == 0 and piece.seqid in sizes:
+            raise InputError(f"{genome}: two sequences are named {piece.seqid!r}")
+        sizes[piece.seqid] = piece.offset + len(piece.letters)
+        for collector in collectors:
+            collector.add(piece, sizes)
+    return [collector.finish(os.fspath(genome), sizes) for collector in collectors]
+
+
+class _Collector:
+    """Copies one annotation's exons out of the pieces of a genome as they pass."""
+
+    def __init__(self, annotation: Annotation) -> None:
+        self._annotation = annotation
+        exons = annotation.exons
+        wanted = (exons.lengths <= MAX_TRANSCRIPT_LENGTH)[exons.owners]
+        self._targets = offsets_of(exons.sizes * wanted)
+        self._letters = np.empty(self._targets[-1], np.uint8)
+        seqids = annotation.transcripts["seqid"]
+        self._names: list[str] = seqids.unique(maintain_order=True).to_list()
+        codes = seqids.cast(pl.Enum(self._names)).to_physical().to_numpy()[exons.owners]
+        order = np.flatnonzero(wanted)[np.argsort(codes[wanted], kind="stable")]
+        bounds = np.searchsorted(codes[order], np.arange(1, len(self._names)))
+        self._exons = dict(zip(self._names, np.split(order, bounds), strict=True))
+        self._spellings = defaultdict(list)
+        for name in self._names:
+            self._spellings[plain_name(name)].append(name)
+
+    def add(self, piece: Piece, seen: dict[str, int]) -> None:
+        """Another spelling stands in for a name until, if ever, the name itself comes."""
+        if piece.seqid in self._exons:
+            names = [piece.seqid]
+        else:
+            spellings = self._spellings.get(plain_name(piece.seqid), [])
+            names = [name for name in spellings if name not in seen]
+        exons = self._annotation.exons
+        for name in names:
+            _copy_exons(
+                piece.letters,
+                piece.offset,
+                self._exons[name],
+                (exons.starts, exons.ends),
+                self._targets,
+                self._letters,
+            )
+
+    def finish(self, genome: str, sizes: dict[str, int]) -> Spliced:
+        annotation = self._annotation
+        matches = match_names(self._names, sizes)
+        are_transcripts = annotation.transcripts["id"].is_in(list(sizes)).any()
+        hint = "; the genome file holds transcripts, not chromosomes" * are_transcripts
+        report_matches(matches, {annotation.name: self._names, genome: sizes}, hint)
+        limits = annotation.transcripts["seqid"].replace_strict(
+            {name: sizes[other] for name, other in matches.items()}, default=None
+        )
+        checked = _clip(annotation, limits, genome)
+        if len(problems := checked.transcripts.drop_nulls("problem")):
+            log.warning(
+                "%s: no sequence for %s of %s transcripts (%s: %s).",
+                annotation.name,
+                f"{len(problems):,}",
+                f"{len(annotation):,}",
+                *problems.select("id", "problem").row(0),
+            )
+        return Spliced(checked, self._letters, self._targets[annotation.exons.offsets[:-1]])
+
+
+def _clip(annotation: Annotation, limits: pl.Series, genome: str) -> Annotation:
+    """Fit transcripts to their sequences' sizes (null for a missing one), and add `problem`."""
+    exons = annotation.exons
+    last_exons = exons.offsets[1:] - 1
+    overhangs = (annotation.transcripts["end"] - limits).fill_null(0).to_numpy()
+    far = (overhangs > MAX_OVERHANG) | (overhangs >= exons.sizes[last_exons])
+    _refuse_wrong_assembly(annotation, far, genome)
+    clipped = (overhangs > 0) & ~far
+    ends = exons.ends.copy()
+    ends[last_exons] -= overhangs * clipped
+    overhang = pl.lit(pl.Series(overhangs))
+    note = pl.format("clipped {} nt past the end of {}", overhang, "seqid")
+    if clipped.any():
+        log.info("%s: clipped %d transcripts at a sequence's end.", annotation.name, clipped.sum())
+    phase = pl.col("cds_phase")
+    lost_from_cds = (pl.col("cds_end") - pl.col("end")).clip(0).fill_null(0)
+    return replace(annotation, exons=replace(exons, ends=ends)).with_columns(
+        problem=pl.when(limits.is_null())
+        .then(pl.format("sequence {} is not in the genome", "seqid"))
+        .when(pl.Series(far))
+        .then(pl.format("runs {} nt past the end of {}", overhang, "seqid"))
+        .when(pl.Series(exons.lengths > MAX_TRANSCRIPT_LENGTH))
+        .then(pl.lit(f"over {MAX_TRANSCRIPT_LENGTH:,} nt, longer than any transcript")),
+        note=join_notes("note", pl.when(pl.Series(clipped)).then(note)),
+        cds_phase=pl.when(strand="-").then((phase - lost_from_cds) % 3).otherwise(phase),
+    )
+
+
+def _refuse_wrong_assembly(annotation: Annotation, far: Bools, genome: str) -> None:
+    """One transcript may cross the origin of a circular sequence; many cannot."""
+    count = int(far.sum())
+    if count >= _MANY_OVERHANGS or count > max(1, len(annotation) / 5):
+        name, seqid, end = annotation.transcripts.filter(far).select("id", "seqid", "end").row(0)
+        raise InputError(
+            f"{count:,} transcripts of {annotation.name} run far past the end of their sequence "
+            f"in {genome} ({name} ends at {seqid}:{end}); the genome is another assembly, or is "
+            "truncated"
+        )
+
+
+@kernel
+def _copy_exons(
+    letters: Bytes,
+    offset: int,
+    exons: Ints,
+    bounds: tuple[Ints, Ints],
+    targets: Ints,
+    spliced: Bytes,
+) -> None:
+    starts, ends = bounds
+    for exon in exons:
+        start = starts[exon] - 1 - offset
+        first, last = max(start, 0), min(ends[exon] - offset, len(letters))
+        if first < last:
+            source, target = letters[first:last], spliced[targets[exon] + first - start :]
+            for position in range(len(source)):
+                target[position] = source[position]
