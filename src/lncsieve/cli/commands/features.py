@@ -1,0 +1,132 @@
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated, BinaryIO, Literal
+
+import polars as pl
+import typer
+
+from lncsieve.cli import options
+from lncsieve.cli.progress import progress_bar
+from lncsieve.errors import UsageError
+from lncsieve.families.folding import DEFAULT_WINDOW
+from lncsieve.families.reading import Reading
+from lncsieve.families.registry import FAMILIES
+from lncsieve.formats.dot_bracket import write_structures
+from lncsieve.formats.outputs import open_output, refuse_overwriting, write_tsv
+from lncsieve.formats.parquet import write_parquet
+from lncsieve.formats.transcripts import open_transcripts
+from lncsieve.runtime.executor import Workers
+from lncsieve.scoring.catalogue import model_paths
+from lncsieve.workflows.features import ALL_ORFS, FeatureOptions, stream_features
+
+Families = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--features",
+        metavar="FAMILY,...",
+        help=f"From {', '.join(FAMILIES)}, and {ALL_ORFS} for a row per ORF. Settings follow "
+        "colons, as in kmer:k=1-5:step=3:scale=count. [default: those of --model]",
+    ),
+]
+On = Annotated[
+    Literal["transcript", "orf", "orf_or_transcript"] | None,
+    typer.Option(help="What to measure. [default: each family's own]"),
+]
+OrfType = Annotated[
+    int | None,
+    typer.Option(
+        metavar="0-4",
+        help="0: ATG to stop; 1: the stop may be missing; 2: the ATG may be; 3: either; 4: both. "
+        "[default: 1]",
+    ),
+]
+Strand = Annotated[
+    Literal["forward", "reverse", "both"],
+    typer.Option(help="With both, the strand that has the longer ORF."),
+]
+TableModel = Annotated[
+    str | None,
+    typer.Option(metavar="NAME|FILE", help="Take reference tables and defaults from this model."),
+]
+ReferenceSet = Annotated[
+    Path | None, typer.Option(metavar="FASTA", help="Build reference tables from both these sets.")
+]
+Structures = Annotated[
+    list[Path] | None,
+    typer.Option(
+        metavar="FILE", help="Read dot-bracket structures instead of folding; may repeat."
+    ),
+]
+SaveStructures = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Write the structures as RNAfold does.")
+]
+FoldWindow = Annotated[
+    int | None,
+    typer.Option(metavar="N", help=f"Fold longer records in pieces. [default: {DEFAULT_WINDOW}]"),
+]
+
+
+def command(
+    inputs: Annotated[
+        list[str], typer.Argument(metavar="INPUT...", help="FASTA or FASTQ; - for standard input.")
+    ],
+    features: Families = None,
+    output: options.Output = None,
+    on: On = None,
+    orf_type: OrfType = None,
+    min_orf_length: Annotated[int | None, typer.Option(metavar="N", help="In nt.")] = None,
+    strand: Strand = "forward",
+    genetic_code: options.GeneticCode = 1,
+    model: TableModel = None,
+    coding: ReferenceSet = None,
+    noncoding: ReferenceSet = None,
+    structures: Structures = None,
+    save_structures: SaveStructures = None,
+    fold_window: FoldWindow = None,
+    threads: options.Threads = None,
+) -> None:
+    """Measure the published methods' features. An output named *.parquet is Parquet."""
+    sources = [
+        *inputs,
+        coding,
+        noncoding,
+        *(structures or []),
+        *model_paths([model] if model else []),
+    ]
+    refuse_overwriting(sources, [output or "-", save_structures])
+    workers = Workers.threads(threads)
+    table = FeatureOptions(
+        features,
+        on=on,
+        orf_type=orf_type,
+        min_orf_length=min_orf_length,
+        strand=strand,
+        genetic_code=genetic_code,
+        model=model,
+        coding=coding,
+        noncoding=noncoding,
+        structures=structures,
+        fold_window=fold_window,
+    ).prepare(workers)
+    if save_structures and not table.extractor.needs_structures:
+        raise UsageError("--save-structures needs a family that uses structures, such as mfe")
+    with ExitStack() as stack:
+        stream = stack.enter_context(open_output(output))
+        saved = stack.enter_context(open_output(save_structures)) if save_structures else None
+        transcripts = open_transcripts(inputs, stack.enter_context(progress_bar(output is None)))
+        tables = _saving_structures(stream_features(table, transcripts, workers), saved)
+        if output and output.suffix.lower() in (".parquet", ".pq"):
+            write_parquet(tables, stream)
+        else:
+            for index, rows in enumerate(tables):
+                write_tsv(rows, stream, header=not index)
+
+
+def _saving_structures(
+    results: Iterator[tuple[pl.DataFrame, Reading]], stream: BinaryIO | None
+) -> Iterator[pl.DataFrame]:
+    for rows, reading in results:
+        if stream and reading.structures:
+            write_structures(reading.batch, reading.structures.folds, stream)
+        yield rows

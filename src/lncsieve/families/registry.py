@@ -1,0 +1,105 @@
+"""Families by name, with settings from a recipe or from a user's text."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from types import NoneType
+from typing import Any, Literal, TypeVar, get_args, get_origin
+
+from lncsieve.errors import UsageError
+from lncsieve.families.composition import CodonUsage, Gc, Kmer
+from lncsieve.families.eiip import Eiip
+from lncsieve.families.family import Family
+from lncsieve.families.fickett import Fickett
+from lncsieve.families.free_energy import FreeEnergy, Structure
+from lncsieve.families.isoelectric import IsoelectricPoint
+from lncsieve.families.lgc import Lgc
+from lncsieve.families.multi_kmer import MultiKmer
+from lncsieve.families.orf import CalibratedOrf, Length, Orf, OrfCoverage, OrfSequence
+from lncsieve.families.word_usage import EuclideanDistance, Hexamer, LogDistance
+
+Settings = TypeVar("Settings")
+
+FAMILIES: dict[str, type[Family]] = {
+    "length": Length,
+    "orf": Orf,
+    "orf_coverage": OrfCoverage,
+    "orf_sequence": OrfSequence,
+    "orf_calibrated": CalibratedOrf,
+    "gc": Gc,
+    "kmer": Kmer,
+    "codon_usage": CodonUsage,
+    "fickett": Fickett,
+    "pi": IsoelectricPoint,
+    "eiip": Eiip,
+    "hexamer": Hexamer,
+    "euclidean": EuclideanDistance,
+    "log_distance": LogDistance,
+    "kmer_score": MultiKmer,
+    "lgc": Lgc,
+    "mfe": FreeEnergy,
+    "structure": Structure,
+}
+_MAX_RANGE = 100
+
+
+def parse_family(text: str, defaults: Mapping[str, Any] | None = None) -> Family:
+    """Read `NAME[:SETTING=VALUE]...`, taking from `defaults` the other settings that it has.
+
+    Several numbers are joined by `+`, and whole numbers may be a range: `kmer:k=1-3+6`.
+    """
+    name, *pairs = (word.strip() for word in text.split(":"))
+    if name not in FAMILIES:
+        raise UsageError(f"unknown feature family {name!r}; choose from {', '.join(FAMILIES)}")
+    known = [field.name for field in fields(FAMILIES[name])]
+    settings = {key: value for key, value in (defaults or {}).items() if key in known}
+    settings |= dict(pair.partition("=")[::2] for pair in pairs)
+    return configure(FAMILIES[name], settings, name)
+
+
+def configure(kind: type[Settings], settings: Mapping[str, Any], name: str) -> Settings:
+    """Make a dataclass from settings given as text or as JSON values, checking each."""
+    types = {field.name: field.type for field in fields(kind)}  # type: ignore[arg-type]
+    values = {}
+    for key, value in settings.items():
+        if key not in types:
+            raise UsageError(f"{name} has no setting {key!r} (it has {', '.join(types) or 'none'})")
+        try:
+            values[key] = _convert(types[key], value)
+        except ValueError:
+            wanted = _describe(types[key])
+            raise UsageError(f"{name}'s {key} must be {wanted}, not {value!r}") from None
+    return kind(**values)
+
+
+def _convert(wanted: Any, value: Any) -> Any:
+    arguments = get_args(wanted)
+    if get_origin(wanted) is Literal:
+        return arguments[[str(choice) for choice in arguments].index(str(value))]
+    if get_origin(wanted) is tuple:
+        words = "+".join(map(str, value)) if isinstance(value, list | tuple | range) else str(value)
+        items = (item for word in words.split("+") for item in _expand(word, arguments[0]))
+        return tuple(dict.fromkeys(items))
+    if NoneType in arguments:
+        return None if value is None else _convert(arguments[0], value)
+    number = wanted(str(value))
+    if wanted is int and not 1 <= number < 2**31:
+        raise ValueError(number)
+    return number
+
+
+def _expand(word: str, wanted: Any) -> list[Any]:
+    if wanted is not int or "-" not in word:
+        return [_convert(wanted, word)]
+    first, last = (_convert(int, end) for end in word.split("-"))
+    if not first <= last < first + _MAX_RANGE:
+        raise ValueError(word)
+    return list(range(first, last + 1))
+
+
+def _describe(wanted: Any) -> str:
+    arguments = get_args(wanted)
+    if get_origin(wanted) is Literal:
+        return f"one of {', '.join(map(str, arguments))}"
+    if get_origin(wanted) is tuple:
+        return f"{_describe(arguments[0])}, or several joined by +"
+    return "a positive whole number" if int in (wanted, *arguments) else "a number"

@@ -1,0 +1,57 @@
+"""Feature families feeding a classifier: every published method but LGC, and custom models."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from lncsieve.arrays import Floats
+from lncsieve.families.extractor import Extractor
+from lncsieve.families.reading import Reading
+from lncsieve.scoring.graph import Graph
+from lncsieve.scoring.model import Model, Scores
+from lncsieve.sequence.batch import Batch
+from lncsieve.sequence.genetic_code import GeneticCode
+from lncsieve.sequence.orf import Orfs
+
+GRAPH = "classifier"
+_ROW_MULTIPLE = 16
+_BLOCK_ROWS = 256
+
+_extractors: WeakKeyDictionary[Model, Extractor] = WeakKeyDictionary()
+
+
+def extractor_of(model: Model) -> Extractor:
+    """Kept for as long as the model is, because unpacking large tables takes time."""
+    if model not in _extractors:
+        _extractors[model] = Extractor.from_recipe(model.recipe, model.tables)
+    return _extractors[model]
+
+
+def classify(graph: Graph, matrix: Floats) -> Floats:
+    """Coding probabilities. A row with an undefined feature, as for want of an ORF, gets 0."""
+    probabilities = np.zeros(len(matrix))
+    defined = np.flatnonzero(np.isfinite(matrix).all(axis=1))
+    for first in range(0, len(defined), _BLOCK_ROWS):
+        rows = defined[first : first + _BLOCK_ROWS]
+        # Matrix products round leftover rows differently, which would tie a result to its batch.
+        padded = np.resize(rows, len(rows) + -len(rows) % _ROW_MULTIPLE)
+        probabilities[rows] = graph.run(features=matrix[padded])[0].ravel()[: len(rows)]
+    return probabilities.clip(0, 1)
+
+
+def score_reading(model: Model, reading: Reading) -> Floats:
+    """The probability of each row."""
+    graph, chunks = model.graphs[GRAPH], extractor_of(model).chunks(reading)
+    return np.concatenate([np.zeros(0), *(classify(graph, chunk) for chunk in chunks)])
+
+
+def score(model: Model, batch: Batch, code: GeneticCode) -> Scores:
+    """Where the recipe asks for several ORFs, a record is as coding as its likeliest."""
+    reading = extractor_of(model).read(batch, code)
+    probabilities = score_reading(model, reading)
+    if len(reading) > len(batch):
+        firsts = np.searchsorted(reading.records, np.arange(len(batch)))
+        highest = np.maximum.reduceat(probabilities, firsts)
+        winners = np.flatnonzero(probabilities == highest[reading.records])
+        probabilities, reading = highest, reading.take(winners[np.searchsorted(winners, firsts)])
+    return Scores(probabilities, Orfs(reading.orf_starts, reading.orf_codon_ends))

@@ -1,0 +1,195 @@
+"""Classifiers, each fitted to a feature matrix and returned as an ONNX graph.
+
+A learner's fields are its settings, as stored under `learner` in a recipe.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
+
+from lncsieve.arrays import Bools, Floats, Ints
+from lncsieve.errors import InputError, UsageError
+from lncsieve.families.registry import configure
+from lncsieve.scoring.graph import Graph
+from lncsieve.training.coding_net import CodingNet
+from lncsieve.training.graph_builder import FEATURES, ML_DOMAIN, GraphBuilder
+
+_TAIL = 0.005
+_PLATT_ROWS = 10
+_MAX_SINGLE_PRECISION_COST = 300
+"""Beyond it, huge coefficients of opposite signs cancel and leave mostly rounding error."""
+
+
+class Learner(Protocol):
+    def fit(self, matrix: Floats, is_coding: Bools, seed: int) -> Graph: ...
+
+
+def standardise(graph: GraphBuilder, matrix: Floats) -> tuple[str, Floats]:
+    """Scale features to mean 0 and deviation 1, in the graph and in the matrix."""
+    return _rescale(graph, FEATURES, matrix, matrix.mean(axis=0), matrix.std(axis=0, ddof=1))
+
+
+def _rescale(
+    graph: GraphBuilder, values: str, matrix: Floats, centre: Floats, spread: Floats
+) -> tuple[str, Floats]:
+    spread = np.where(spread > 0, spread, 1)
+    return graph.add("Div", graph.add("Sub", values, centre), spread), (matrix - centre) / spread
+
+
+@dataclass(frozen=True)
+class Logistic:
+    cost: float = 1e6
+    """The inverse of the penalty; by default next to none, as in CPAT."""
+
+    def fit(self, matrix: Floats, is_coding: Bools, seed: int) -> Graph:
+        graph = GraphBuilder(matrix.shape[1])
+        values, scaled = standardise(graph, matrix)
+        fitted = LogisticRegression(C=self.cost, max_iter=2_000).fit(scaled, is_coding)
+        return graph.finish(
+            graph.add("Sigmoid", graph.dense(values, fitted.coef_.T, fitted.intercept_))
+        )
+
+
+@dataclass(frozen=True)
+class Svm:
+    """An RBF machine with Platt's probabilities, exported as two matrix products."""
+
+    cost: float = 1
+    gamma: float | None = None
+    """By default 1 / features."""
+    scaling: Literal["standard", "0..1", "-1..1"] = "standard"
+    max_rows: int = 20_000
+    """More are subsampled, which bounds training time and the number of support vectors."""
+
+    def fit(self, matrix: Floats, is_coding: Bools, seed: int) -> Graph:
+        graph = GraphBuilder(matrix.shape[1])
+        values, scaled = self._scale(graph, matrix)
+        rows, held_out = self._split(is_coding, seed)
+        gamma = self.gamma or 1 / matrix.shape[1]
+        machine = SVC(C=self.cost, gamma=gamma).fit(scaled[rows], is_coding[rows])
+        if self.cost > _MAX_SINGLE_PRECISION_COST:
+            values = graph.widen(values)
+        stored, vectors = graph.weights(machine.support_vectors_)
+        # exp(-gamma |x - v|^2) = exp(2 gamma x.v - gamma |v|^2 - gamma |x|^2)
+        biases = -gamma * (vectors**2).sum(axis=1)
+        products = graph.add("Gemm", graph.add("Mul", values, 2 * gamma), stored, biases, transB=1)
+        squares = graph.add("Mul", graph.add("ReduceSumSquare", values, axes=[1]), gamma)
+        kernel = graph.add("Exp", graph.add("Sub", products, squares))
+        decisions = graph.dense(kernel, machine.dual_coef_.T, machine.intercept_)
+        seen = graph.finish(decisions).run(features=matrix[held_out])[0]
+        platt = LogisticRegression(C=100).fit(seen, is_coding[held_out])
+        odds = graph.add("Add", graph.add("Mul", decisions, platt.coef_), platt.intercept_)
+        return graph.finish(graph.add("Sigmoid", odds))
+
+    def _scale(self, graph: GraphBuilder, matrix: Floats) -> tuple[str, Floats]:
+        # Far from every support vector the verdict is the intercept's, whatever the transcript.
+        low, high = np.quantile(matrix, [_TAIL, 1 - _TAIL], axis=0).astype(np.float32)
+        values = graph.add("Min", graph.add("Max", FEATURES, low), high)
+        matrix = matrix.clip(low, high)
+        if self.scaling == "standard":
+            return _rescale(graph, values, matrix, matrix.mean(axis=0), matrix.std(axis=0, ddof=1))
+        # The kernel sees only differences, so centring is free, and it spares rounding error.
+        width = 2 if self.scaling == "-1..1" else 1
+        return _rescale(graph, values, matrix, matrix.mean(axis=0), (high - low) / width)
+
+    def _split(self, is_coding: Bools, seed: int) -> tuple[Ints, Ints]:
+        """Rows for the machine, and rows that it has not seen for its probabilities."""
+        order = np.random.default_rng(seed).permutation(len(is_coding))
+        held = np.zeros(len(order), bool)
+        for label in (False, True):
+            held[np.flatnonzero(is_coding[order] == label)[::_PLATT_ROWS]] = True
+        return order[~held][: self.max_rows], order[held][: self.max_rows]
+
+
+@dataclass(frozen=True)
+class Forest:
+    """Each tree draws equally from both classes; the probability is the share of their votes."""
+
+    trees: int = 500
+    min_leaf: int = 1
+
+    def fit(self, matrix: Floats, is_coding: Bools, seed: int) -> Graph:
+        random = np.random.default_rng(seed)
+        classes = np.flatnonzero(is_coding), np.flatnonzero(~is_coding)
+        size, labels = min(map(len, classes)), is_coding.astype(float)
+        trees = []
+        for _ in range(self.trees):
+            draws = np.concatenate([random.choice(rows, size) for rows in classes])
+            weights = np.bincount(draws, minlength=len(matrix))
+            tree = DecisionTreeClassifier(
+                max_features="sqrt",
+                min_samples_leaf=self.min_leaf,
+                random_state=random.integers(2**31),
+            )
+            trees.append(_pruned(tree.fit(matrix, labels, weights, check_input=False).tree_))
+        graph = GraphBuilder(matrix.shape[1])
+        votes = graph.add("TreeEnsembleRegressor", FEATURES, domain=ML_DOMAIN, **_ensemble(trees))
+        return graph.finish(graph.add("Div", votes, self.trees))
+
+
+def _pruned(tree: Any) -> Floats:
+    """Rows of feature, threshold, left child, right child and vote (-1 for a branch).
+
+    A branch whose leaves all vote alike becomes one leaf.
+    """
+    left, right = tree.children_left, tree.children_right
+    votes = np.where(left < 0, tree.value[:, 0].argmax(axis=1), -1)
+    while (alike := (votes < 0) & (votes[left] >= 0) & (votes[left] == votes[right])).any():
+        votes[alike] = votes[left[alike]]
+    kept = np.zeros(len(votes), bool)
+    kept[0] = kept[left[votes < 0]] = kept[right[votes < 0]] = True
+    numbers = np.cumsum(kept) - 1
+    branches = np.column_stack([tree.feature, tree.threshold, numbers[left], numbers[right]])
+    return np.column_stack([branches * (votes < 0)[:, None], votes])[kept]
+
+
+def _ensemble(trees: list[Floats]) -> dict[str, Any]:
+    features, thresholds, left, right, votes = np.concatenate(trees).T
+    tree_ids = np.repeat(np.arange(len(trees)), [len(tree) for tree in trees])
+    node_ids = np.concatenate([np.arange(len(tree)) for tree in trees])
+    leaves = votes >= 0
+    # Rounding a threshold up could carry it onto the value that it was chosen to exclude.
+    rounded = thresholds.astype(np.float32)
+    rounded = np.where(rounded > thresholds, np.nextafter(rounded, -np.inf), rounded)
+    return {
+        "n_targets": 1,
+        "nodes_treeids": tree_ids.tolist(),
+        "nodes_nodeids": node_ids.tolist(),
+        "nodes_modes": np.where(leaves, b"LEAF", b"BRANCH_LEQ").tolist(),
+        "nodes_featureids": features.astype(int).tolist(),
+        "nodes_values": rounded.tolist(),
+        "nodes_truenodeids": left.astype(int).tolist(),
+        "nodes_falsenodeids": right.astype(int).tolist(),
+        "target_treeids": tree_ids[leaves].tolist(),
+        "target_nodeids": node_ids[leaves].tolist(),
+        "target_ids": [0] * int(leaves.sum()),
+        "target_weights": votes[leaves].tolist(),
+    }
+
+
+LEARNERS: dict[str, type[Learner]] = {
+    "logistic": Logistic,
+    "svm": Svm,
+    "forest": Forest,
+    "coding_net": CodingNet,
+}
+
+
+def fit_learner(settings: Mapping[str, Any], matrix: Floats, is_coding: Bools, seed: int) -> Graph:
+    """Fit the learner that `settings` names, leaving out rows with an undefined feature."""
+    name = settings["name"]
+    if name not in LEARNERS:
+        raise UsageError(f"unknown learner {name!r}; choose from {', '.join(LEARNERS)}")
+    others = {key: value for key, value in settings.items() if key != "name"}
+    learner = configure(LEARNERS[name], others, name)
+    defined = np.isfinite(matrix).all(axis=1)
+    if not defined.all():
+        matrix, is_coding = matrix[defined], is_coding[defined]
+    if min(is_coding.sum(), (~is_coding).sum()) < 2:
+        raise InputError("each class needs at least two transcripts whose features are defined")
+    return learner.fit(matrix, is_coding, seed)
