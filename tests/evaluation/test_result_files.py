@@ -48,7 +48,8 @@ def load(tmp_path):
         paths = [tmp_path / f"result{number}" for number in range(len(texts))]
         for path, text in zip(paths, texts, strict=True):
             path.write_bytes(gzip.compress(text.encode()))
-        dataset = Dataset(Batch.from_strings(ids, ["ACGT"] * len(ids)), np.arange(len(ids)) == 0)
+        rows = np.arange(len(ids))
+        dataset = Dataset(Batch.from_strings(ids, ["ACGT"] * len(ids)), rows == 0, rows >= 0)
         verdicts = import_verdicts("tool", paths, dataset, cutoff)
         return [LABELS[label] for label in verdicts.labels], verdicts.scores.tolist()
 

@@ -1,6 +1,7 @@
 """The transcripts that models are compared on."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
@@ -12,7 +13,19 @@ from lncsieve.arrays import Array, Bools, Ints
 from lncsieve.errors import InputError
 from lncsieve.sequence.batch import Batch
 
+SAMPLE_PER_CLASS = 2_000
+"""How many transcripts are damaged to test robustness."""
+SEED = 1
+
 log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Damaged:
+    condition: str
+    rows: Ints
+    """The records of the dataset that the batch's were made from."""
+    batch: Batch
 
 
 @dataclass(frozen=True)
@@ -20,6 +33,9 @@ class Dataset:
     batch: Batch
     is_coding: Bools | None
     """None for unlabelled transcripts."""
+    from_sequences: Bools
+    """The records whose strand no annotation gives."""
+    misspliced: Sequence[Damaged] = ()
 
     def classes(self) -> dict[str, Bools]:
         """The records of each class that has any."""
@@ -45,9 +61,11 @@ class Dataset:
         """About half of the records; copies of one sequence are never parted."""
         return self._digests % 2 == 0
 
-    def sample(self, per_class: int) -> Ints:
+    def sample(self) -> Ints:
         order = self.mixed_order
-        return np.concatenate([order[rows[order]][:per_class] for rows in self.classes().values()])
+        return np.concatenate(
+            [order[rows[order]][:SAMPLE_PER_CLASS] for rows in self.classes().values()]
+        )
 
     def check_classes_differ(self) -> None:
         if self.is_coding is None:

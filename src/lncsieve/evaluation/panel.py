@@ -21,7 +21,7 @@ from lncsieve.scoring.predictor import Predictor
 from lncsieve.sequence.batch import BATCH_BASES, Batch, offsets_of
 from lncsieve.sequence.genetic_code import GeneticCode
 
-_WARM_UP_RECORDS = 16
+_WARM_UP_RECORDS = 8
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +35,15 @@ class _TimedModel(Model):
         scores = super().score(batch, code)
         self.seconds.append(time.thread_time() - start)
         return scores
+
+
+@dataclass(frozen=True)
+class Run:
+    verdicts: list[Verdicts]
+    both: Bools
+    """The records that were tried both ways round."""
+    flipped: Bools
+    """Those that were then read in reverse."""
 
 
 class Panel:
@@ -55,13 +64,14 @@ class Panel:
             cutoffs=[Cutoffs.choose(model, cutoffs.get(model.name)) for model in models],
         )
         self._workers = workers
+        self._warm = False
 
-    def settle_strand(self, dataset: Dataset, from_sequences: Bools) -> Bools:
+    def settle_strand(self, dataset: Dataset) -> Bools:
         """The records to try both ways round; an annotation speaks for its own.
 
         The classes are judged together: a verdict for each would tell models the labels.
         """
-        predictor, batch = self._predictor, dataset.batch
+        predictor, batch, from_sequences = self._predictor, dataset.batch, dataset.from_sequences
         if predictor.strand != "auto":
             return np.full(len(batch), predictor.strand == "both")
         unstranded = False
@@ -74,21 +84,21 @@ class Panel:
         annotated = False if batch.unstranded is None else batch.unstranded
         return np.where(from_sequences, unstranded, annotated)
 
-    def verdicts(self, batch: Batch, both: Bools) -> tuple[list[Verdicts], Bools]:
-        """Each model's verdicts, and the records that were read in reverse."""
-
+    def run(self, batch: Batch, both: Bools) -> Run:
         def call(rows: Ints) -> pl.DataFrame:
             return self._predictor.call(
                 batch.take(rows), both[rows], np.zeros(len(rows), bool)
             ).table
 
-        # Loading kernels and classifiers is not a cost per transcript.
-        call(np.arange(min(len(batch), _WARM_UP_RECORDS)))
+        if not self._warm:
+            # Loading kernels and classifiers is not a cost per transcript.
+            call(np.arange(min(len(batch), _WARM_UP_RECORDS)))
+            self._warm = True
         for model in self._models:
             model.seconds.clear()
         table = pl.concat(self._workers.map(call, self._parts(batch)))
         flipped = (table["strand"] == "-").to_numpy()
-        return [self._verdicts(model, table) for model in self._models], flipped
+        return Run([self._verdicts(model, table) for model in self._models], both, flipped)
 
     def _parts(self, batch: Batch) -> list[Ints]:
         """Row numbers of batches, at least one for each worker."""

@@ -1,5 +1,6 @@
 """Everything that an evaluation found."""
 
+import os
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, fields
@@ -13,7 +14,7 @@ from lncsieve.errors import UsageError
 from lncsieve.evaluation.dataset import Dataset
 from lncsieve.evaluation.verdicts import Verdicts
 from lncsieve.formats.inputs import FilePath
-from lncsieve.formats.outputs import open_output, write_tsv
+from lncsieve.formats.outputs import open_output, refuse_overwriting, write_tsv
 from lncsieve.scoring.cutoffs import LABELS
 
 _P_VALUES = selectors.starts_with("p_")
@@ -38,12 +39,17 @@ class Evaluation:
     def paths(cls, folder: FilePath) -> dict[str, Path]:
         return {table.name: Path(folder, f"{table.name}.tsv") for table in fields(cls)}
 
+    @classmethod
+    def check_folder(cls, folder: FilePath, inputs: Sequence[FilePath | None]) -> None:
+        """Refuse, before any work, a folder that `write` could not or must not fill."""
+        nearest = next(path for path in (Path(folder), *Path(folder).parents) if path.exists())
+        if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+            raise UsageError(f"cannot write in {folder}: {nearest} is not a writable folder")
+        refuse_overwriting(inputs, cls.paths(folder).values())
+
     def write(self, folder: FilePath) -> None:
         """Write every table or none. An earlier run's other tables go: they would mislead."""
-        try:
-            Path(folder).mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise UsageError(f"cannot make the folder {folder}: {error.strerror}") from error
+        Path(folder).mkdir(parents=True, exist_ok=True)
         tables = {path: getattr(self, name) for name, path in self.paths(folder).items()}
         with ExitStack() as stack:
             for path, table in tables.items():

@@ -1,37 +1,25 @@
 """How models fare on damaged copies of the transcripts."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from typing import get_args
 
 import numpy as np
 import polars as pl
 
-from lncsieve.arrays import Bools, Ints
+from lncsieve.arrays import Bools
 from lncsieve.evaluation.accuracy import subset_figures
+from lncsieve.evaluation.dataset import SEED, Damaged, Dataset
 from lncsieve.evaluation.degradation import End, cut_end, fragments, mutate
-from lncsieve.evaluation.panel import Panel
-from lncsieve.evaluation.verdicts import Verdicts
-from lncsieve.sequence.batch import Batch
+from lncsieve.evaluation.panel import Panel, Run
 
-SAMPLE_PER_CLASS = 2_000
 CUT_PERCENTAGES = (10, 25, 50)
 FRAGMENT_LENGTHS = (200, 500)
 ERROR_RATES = {"insertions": 0.0025, "deletions": 0.0025, "substitutions": 0.005}
-SEED = 1
 
 
-@dataclass(frozen=True)
-class Damaged:
-    condition: str
-    rows: Ints
-    """The records of the dataset that the batch's were made from."""
-    batch: Batch
-
-
-def damaged_copies(batch: Batch, rows: Ints, flipped: Bools) -> Iterator[Damaged]:
-    """Cut, fragmented and misread copies of the given records."""
-    intact = batch.take(rows)
+def _damaged_copies(dataset: Dataset, flipped: Bools) -> Iterator[Damaged]:
+    rows = dataset.sample()
+    intact = dataset.batch.take(rows)
     # A reversed record's 5' end is its last base.
     upright = intact.reverse_complement(flipped[rows])
     for end in get_args(End):
@@ -40,25 +28,20 @@ def damaged_copies(batch: Batch, rows: Ints, flipped: Bools) -> Iterator[Damaged
             yield Damaged(f"cut_{end}_{percentage}", rows, cut)
     yield Damaged("fragments", rows, fragments(intact, *FRAGMENT_LENGTHS, SEED))
     yield Damaged("indels", rows, mutate(intact, SEED, **ERROR_RATES))
+    yield from dataset.misspliced
 
 
-def robustness_table(
-    panel: Panel,
-    copies: Iterable[Damaged],
-    intact: Sequence[Verdicts],
-    both: Bools,
-    is_coding: Bools | None,
-) -> pl.DataFrame:
+def robustness_table(panel: Panel, dataset: Dataset, intact: Run) -> pl.DataFrame:
     """A row per condition and model; `unchanged` is the share of calls that stayed the same."""
     table = []
-    for copy in copies:
-        damaged, _ = panel.verdicts(copy.batch, both[copy.rows])
-        for before, after in zip(intact, damaged, strict=True):
+    for copy in _damaged_copies(dataset, intact.flipped):
+        damaged = panel.run(copy.batch, intact.both[copy.rows])
+        for before, after in zip(intact.verdicts, damaged.verdicts, strict=True):
             labels = before.labels[copy.rows]
             row = {"condition": copy.condition, "model": before.name, "transcripts": len(labels)}
             row["unchanged"] = np.mean(labels == after.labels)
-            if is_coding is not None:
-                truth = is_coding[copy.rows]
+            if dataset.is_coding is not None:
+                truth = dataset.is_coding[copy.rows]
                 row |= subset_figures(after.labels, truth)
                 row["intact_balanced_error"] = subset_figures(labels, truth)["balanced_error"]
             table.append(row)

@@ -71,7 +71,7 @@ def search(tables: Mapping[str, Array], translations: list[str]) -> FoundHits:
     offsets = tables["offsets"]
     pipeline = Pipeline(alphabet, Z=len(tables["names"]), E=MAX_REPORTED_EVALUE)
     for start, end in pairwise(offsets):
-        with HMMFile(io.BytesIO(tables["profiles"][start:end]), alphabet=alphabet) as file:
+        with HMMFile(io.BytesIO(tables["profiles"][start:end].data), alphabet=alphabet) as file:
             profile = next(file)
         for hit in pipeline.search_hmm(profile, targets).reported:
             yield int(hit.name), hit.evalue, hit.score, profile.name

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Mapping
 from functools import cache
+from typing import Any
 
 import numpy as np
-from pyhmmer.easel import AA, Alphabet, DigitalSequence, DigitalSequenceBlock, TextSequence
+from pyhmmer.easel import Alphabet, DigitalSequence, DigitalSequenceBlock, TextSequence
 from pyhmmer.plan7 import Background, Builder, Pipeline
 
 from lncsieve.arrays import Array, Bytes
@@ -50,7 +51,8 @@ def search(tables: Mapping[str, Array], translations: list[str]) -> FoundHits:
     floors = (UNITS_PER_BIT * np.log2(lengths * len(proteins))).astype(np.int64)
     candidates = find_candidates(_joined(peptides), proteins, _score_matrix(), floors)
     alphabet = Alphabet.amino()
-    pipeline, builder = Pipeline(alphabet, Z=len(names), E=MAX_REPORTED_EVALUE), Builder(alphabet)
+    pipeline = Pipeline(alphabet, Z=len(names), E=MAX_REPORTED_EVALUE)
+    builder = Builder(alphabet)
     for row in np.flatnonzero(candidates.scores.any(axis=1)):
         seed = candidates.positions[row, candidates.scores[row].argmax()] - starts[row]
         query = _digital("query", peptides[row][max(seed - MAX_FLANK, 0) : seed + MAX_FLANK])
@@ -63,7 +65,7 @@ def search(tables: Mapping[str, Array], translations: list[str]) -> FoundHits:
         pipeline.clear()
 
 
-def _digital(name: str, residues: bytes) -> "DigitalSequence[AA]":
+def _digital(name: str, residues: bytes) -> "DigitalSequence[Any]":
     return TextSequence(name=name, sequence=residues.decode()).digitize(Alphabet.amino())
 
 
@@ -73,7 +75,8 @@ def _score_matrix() -> Array:
     alphabet = Alphabet.amino()
     background, letters = Background(alphabet), _AMINO_ACIDS.encode()
     profile, _, _ = Builder(alphabet).build(_digital("all", letters), background)
-    odds = np.asarray(profile.match_emissions)[1:] / np.asarray(background.residue_frequencies)
+    emissions = np.asarray(profile.match_emissions)[1:]  # type: ignore[attr-defined]
+    odds = emissions / np.asarray(background.residue_frequencies)
     matrix = np.full((256, 256), -UNITS_PER_BIT // 2, np.int8)
     matrix[np.ix_(list(letters), list(letters))] = np.round(UNITS_PER_BIT * np.log2(odds))
     matrix[STOP, :] = matrix[:, STOP] = np.iinfo(np.int8).min

@@ -1,0 +1,103 @@
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lncsieve.cli import homology_options, options
+from lncsieve.errors import UsageError
+from lncsieve.evaluation.result import Evaluation
+from lncsieve.workflows.evaluate import evaluate
+
+log = logging.getLogger(__name__)
+
+
+def command(
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="DIR", help="The folder for the results.")
+    ],
+    coding: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Known mRNAs: FASTA, or an annotation with --genome."),
+    ] = None,
+    noncoding: Annotated[
+        list[str] | None, typer.Option(metavar="FILE", help="Known lncRNAs.")
+    ] = None,
+    unlabelled: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Transcripts of unknown class, to compare models on."),
+    ] = None,
+    genome: options.Genome = None,
+    model: options.Models = None,
+    predictions: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=FILE",
+            help="Results of lncsieve, CPC2, CPAT, PLEK or CNCI, or an id/score/label table; "
+            "may repeat. With these, only the models that you name are run.",
+        ),
+    ] = None,
+    pfam: homology_options.Pfam = None,
+    proteins: homology_options.Proteins = None,
+    cutoff: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=P", help="Lowest score that NAME calls coding; may repeat."),
+    ] = None,
+    strand: options.Strand = "auto",
+    genetic_code: options.GeneticCode = 1,
+    robustness: Annotated[
+        bool, typer.Option(help="Also test the models on damaged transcripts.")
+    ] = True,
+    threads: options.Threads = None,
+) -> None:
+    """Compare models, and other tools' results, on your transcripts."""
+    files: dict[str, list[str]] = {}
+    for name, path in _pairs("--predictions", "FILE", predictions):
+        files.setdefault(name, []).append(str(Path(path).expanduser()))
+    evaluation = evaluate(
+        coding,
+        noncoding,
+        model or [],
+        unlabelled=unlabelled,
+        genome=genome,
+        predictions=files,
+        pfam=pfam,
+        proteins=proteins,
+        cutoff={name: _number(text) for name, text in _pairs("--cutoff", "P", cutoff)},
+        strand=strand,
+        genetic_code=genetic_code,
+        robustness=robustness,
+        threads=threads,
+        output=output,
+    )
+    _summarise(evaluation)
+    log.info("Results are in %s.", output)
+
+
+def _pairs(option: str, value: str, texts: list[str] | None) -> list[tuple[str, str]]:
+    pairs = []
+    for text in texts or []:
+        name, _, rest = text.partition("=")
+        if not (name and rest):
+            raise UsageError(f"{option} takes NAME={value}, not {text!r}")
+        pairs.append((name, rest))
+    return pairs
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise UsageError(f"the cut-off {text!r} is not a number") from None
+
+
+def _summarise(evaluation: Evaluation) -> None:
+    if evaluation.metrics is None:
+        for row in evaluation.agreement.drop_nulls("agreement").iter_rows(named=True):
+            log.info("{model_a} and {model_b} agree on {agreement:.1%}.".format_map(row))
+        return
+    for row in evaluation.metrics.sort("balanced_error").iter_rows(named=True):
+        log.info(
+            "{model}: balanced error {balanced_error:.1%} (95% interval "
+            "{balanced_error_low:.1%} to {balanced_error_high:.1%}).".format_map(row)
+        )

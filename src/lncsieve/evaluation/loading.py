@@ -1,0 +1,81 @@
+"""Reading the transcripts to evaluate on, with one pass over any genome."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from lncsieve.errors import InputError
+from lncsieve.evaluation.dataset import SAMPLE_PER_CLASS, SEED, Damaged, Dataset
+from lncsieve.evaluation.missplicing import misspliced
+from lncsieve.formats.annotation import Annotation
+from lncsieve.formats.annotation_reader import read_annotation
+from lncsieve.formats.fasta import read_fasta
+from lncsieve.formats.inputs import FilePath, open_input
+from lncsieve.formats.splicing import splice_together
+from lncsieve.formats.transcripts import (
+    Source,
+    holds_annotation,
+    read_transcripts,
+    require_genome,
+    source_paths,
+)
+from lncsieve.sequence.batch import Batch, offsets_of
+
+
+def read_dataset(
+    sources: Mapping[str, Source], genome: FilePath | None, missplice: bool
+) -> Dataset:
+    """Pool the `coding` and `noncoding` sources, or read the `unlabelled` one."""
+    parts = [(kind, part) for kind, source in sources.items() for part in _parts(source, genome)]
+    sizes = [len(part) for _, part in parts]
+    if 0 in sizes:
+        raise InputError(f"there are no {parts[sizes.index(0)][0]} transcripts")
+    annotations, faults = [], []
+    for first, (_, part) in zip(offsets_of(sizes), parts, strict=False):
+        if isinstance(part, Annotation):
+            annotations.append(part)
+            found = misspliced(part, SAMPLE_PER_CLASS, SEED) if missplice else ()
+            faults += [(condition, first + rows, faulty) for condition, rows, faulty in found]
+    spliced = _splice([*annotations, *(faulty for _, _, faulty in faults)], genome)
+    batch = Batch.concatenate(
+        part if isinstance(part, Batch) else next(spliced) for _, part in parts
+    )
+    copies = defaultdict(list)
+    for (condition, rows, _), copy in zip(faults, spliced, strict=True):
+        copies[condition].append(Damaged(condition, rows, copy))
+    dataset = Dataset(
+        batch,
+        None
+        if "unlabelled" in sources
+        else np.repeat([kind == "coding" for kind, _ in parts], sizes),
+        np.repeat(
+            [isinstance(part, Batch) and part.unstranded is None for _, part in parts], sizes
+        ),
+        [_join(pieces) for pieces in copies.values()],
+    )
+    dataset.check_classes_differ()
+    return dataset
+
+
+def _parts(source: Source, genome: FilePath | None) -> Iterator[Batch | Annotation]:
+    if not source_paths(source):
+        yield read_transcripts(source)
+    for path in source_paths(source):
+        with open_input(path) as file:
+            if holds_annotation(file):
+                require_genome(file, genome)
+                yield read_annotation(file)
+            else:
+                yield Batch.concatenate(read_fasta(file))
+
+
+def _splice(annotations: list[Annotation], genome: FilePath | None) -> Iterator[Batch]:
+    if annotations and genome is not None:
+        for spliced in splice_together(annotations, genome):
+            yield Batch.concatenate(spliced.batches())
+
+
+def _join(pieces: list[Damaged]) -> Damaged:
+    rows = np.concatenate([piece.rows for piece in pieces])
+    return Damaged(pieces[0].condition, rows, Batch.concatenate(piece.batch for piece in pieces))

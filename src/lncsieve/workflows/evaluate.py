@@ -1,0 +1,124 @@
+"""Which model to trust: models and other tools' results compared on the same transcripts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+
+from lncsieve.errors import UsageError
+from lncsieve.evaluation.accuracy import length_table, metrics_table, roc_table
+from lncsieve.evaluation.agreement import agreement_table, unique_calls
+from lncsieve.evaluation.combinations import joint_table
+from lncsieve.evaluation.dataset import Dataset
+from lncsieve.evaluation.imported import import_verdicts
+from lncsieve.evaluation.loading import read_dataset
+from lncsieve.evaluation.panel import Panel
+from lncsieve.evaluation.result import Evaluation, calls_table
+from lncsieve.evaluation.robustness import robustness_table
+from lncsieve.evaluation.significance import mcnemar_table
+from lncsieve.evaluation.verdicts import Verdicts
+from lncsieve.formats.inputs import FilePath
+from lncsieve.formats.transcripts import Source, source_paths
+from lncsieve.runtime.executor import Workers
+from lncsieve.scoring.catalogue import DEFAULT_MODEL, ModelChoice, load_model, model_paths
+from lncsieve.scoring.homology.search import homology_models
+from lncsieve.scoring.strand import Strand
+from lncsieve.sequence import genetic_code as codes
+from lncsieve.sequence.batch import Batch
+from lncsieve.sequence.orf_search import OrfRule
+
+
+def evaluate(
+    coding: Source | None = None,
+    noncoding: Source | None = None,
+    model: ModelChoice | Sequence[ModelChoice] = (),
+    *,
+    unlabelled: Source | None = None,
+    genome: FilePath | None = None,
+    predictions: Mapping[str, FilePath | Sequence[FilePath]] | None = None,
+    pfam: FilePath | None = None,
+    proteins: FilePath | None = None,
+    cutoff: Mapping[str, float] | None = None,
+    strand: Strand = "auto",
+    genetic_code: int = 1,
+    robustness: bool = True,
+    threads: int | None = None,
+    output: FilePath | None = None,
+) -> Evaluation:
+    """Compare models on known mRNAs and lncRNAs (either may be absent), or on unlabelled ones.
+
+    The options and tables are those of `lncsieve evaluate`; files are written only to `output`.
+    Without `model` or `predictions`, the default model is run.
+    """
+    sources = _sources(coding=coding, noncoding=noncoding, unlabelled=unlabelled)
+    files = {name: source_paths(paths) for name, paths in (predictions or {}).items()}
+    choices = list(model) if isinstance(model, list | tuple) else [model]
+    if output is not None:
+        inputs = chain(*map(source_paths, sources.values()), *files.values(), model_paths(choices))
+        Evaluation.check_folder(output, [*inputs, genome, pfam, proteins])
+    code, workers, cutoffs = (
+        codes.genetic_code(genetic_code),
+        Workers.threads(threads),
+        cutoff or {},
+    )
+    models = [load_model(choice) for choice in choices or ([] if files else [DEFAULT_MODEL])]
+    models += homology_models(pfam, proteins)
+    _check_names([*(model.name for model in models), *files], cutoffs)
+    panel = Panel(models, cutoffs, strand, genetic_code, workers) if models else None
+
+    dataset = read_dataset(sources, genome, missplice=robustness and bool(models))
+    verdicts = [import_verdicts(name, files[name], dataset, cutoffs.get(name)) for name in files]
+    upright, damage = dataset.batch, None
+    if panel:
+        run = panel.run(dataset.batch, panel.settle_strand(dataset))
+        verdicts, upright = run.verdicts + verdicts, upright.reverse_complement(run.flipped)
+        if robustness:
+            damage = robustness_table(panel, dataset, run)
+    evaluation = replace(_compare(verdicts, dataset, upright, code), robustness=damage)
+    if output is not None:
+        evaluation.write(output)
+    return evaluation
+
+
+def _sources(**given: Source | None) -> dict[str, Source]:
+    sources = {kind: source for kind, source in given.items() if source is not None}
+    if not sources or ("unlabelled" in sources and len(sources) > 1):
+        raise UsageError("give either --coding and --noncoding transcripts, or --unlabelled ones")
+    return sources
+
+
+def _check_names(names: list[str], cutoffs: Mapping[str, float]) -> None:
+    for name in names:
+        if names.count(name) > 1:
+            raise UsageError(f"two of the models and predictions are named {name!r}")
+        if not name.isprintable():
+            raise UsageError(f"the name {name!r} cannot be written in a table")
+    for name, value in cutoffs.items():
+        if name not in names:
+            raise UsageError(f"the cut-off for {name!r} fits none of {', '.join(names)}")
+        if not np.isfinite(value):
+            raise UsageError(f"the cut-off {value} is not a number")
+
+
+def _compare(
+    verdicts: list[Verdicts], dataset: Dataset, upright: Batch, code: codes.GeneticCode
+) -> Evaluation:
+    """`upright` holds the records the way round that they were scored."""
+    evaluation = Evaluation(
+        calls_table(verdicts, dataset),
+        agreement_table(verdicts),
+        unique_calls(verdicts, dataset.batch.ids),
+    )
+    if (is_coding := dataset.is_coding) is None:
+        return evaluation
+    orfs = OrfRule().search(replace(upright, cds=None), code)[:, 0]
+    lengths = {"transcript": upright.lengths, "orf": orfs[:, 1] - orfs[:, 0]}
+    return replace(
+        evaluation,
+        metrics=metrics_table(verdicts, is_coding),
+        roc=roc_table(verdicts, is_coding),
+        mcnemar=mcnemar_table(verdicts, is_coding),
+        by_length=length_table(verdicts, is_coding, lengths),
+        joint=joint_table(verdicts, is_coding, dataset.first_half),
+    )
