@@ -17,7 +17,8 @@ from lncsieve.cli import commands
 from lncsieve.errors import LncsieveError, UsageError
 from lncsieve.version import __version__
 
-_INTERRUPTED = 128 + signal.SIGINT
+# What a shell reports for SIGINT and SIGPIPE.
+_INTERRUPTED, _CLOSED_PIPE = 130, 141
 
 
 def _print_version(wanted: bool) -> None:
@@ -76,7 +77,8 @@ def main(arguments: Sequence[str]) -> int:
         with _messages_on_standard_error():
             _build_app(arguments)(list(arguments), prog_name="lncsieve")
     except SystemExit as stop:
-        return int(stop.code or 0)
+        closed_pipe = isinstance(stop.__context__, BrokenPipeError)
+        return _CLOSED_PIPE if closed_pipe else int(stop.code or 0)
     except KeyboardInterrupt:
         return _INTERRUPTED
     except (LncsieveError, OSError) as error:

@@ -71,7 +71,5 @@ def open_output(path: FilePath | None, compress: bool = True) -> Iterator[Binary
 
 def write_tsv(table: pl.DataFrame, stream: BinaryIO, header: bool = True) -> None:
     """Write tab-separated text without quoting, so that ids stay exactly as they came."""
-    text = table.write_csv(
-        separator="\t", include_header=header, quote_style="never", float_scientific=False
-    )
+    text = table.write_csv(separator="\t", include_header=header, quote_style="never")
     stream.write(text.encode())

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lncsieve.arrays import Array, Floats
+from lncsieve.errors import InputError
 from lncsieve.scoring.graph import Graph
 from lncsieve.scoring.methods import scorer
 from lncsieve.sequence.batch import Batch
@@ -42,4 +43,7 @@ class Model:
     """How the model was made, and under `citation` whom to cite."""
 
     def score(self, batch: Batch, code: GeneticCode) -> Scores:
-        return scorer(self.method)(self, batch, code)
+        try:
+            return scorer(self.method)(self, batch, code)
+        except KeyError as error:
+            raise InputError(f"the model {self.name} is damaged: it lacks {error}") from error

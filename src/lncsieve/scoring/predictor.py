@@ -10,8 +10,10 @@ import polars as pl
 
 from lncsieve.arrays import Bools, Floats, Ints
 from lncsieve.errors import UsageError
+from lncsieve.formats.inputs import FilePath
 from lncsieve.scoring.catalogue import DEFAULT_MODEL, ModelChoice, load_model
 from lncsieve.scoring.cutoffs import DECIMALS, LABELS, Cutoffs
+from lncsieve.scoring.homology.search import homology_models
 from lncsieve.scoring.joint import Rule, joint_labels
 from lncsieve.scoring.model import Model, Scores
 from lncsieve.scoring.strand import Oriented, Strand, orient
@@ -71,15 +73,18 @@ class Predictor:
         cls,
         model: ModelChoice | Sequence[ModelChoice] = DEFAULT_MODEL,
         *,
+        pfam: FilePath | None = None,
+        proteins: FilePath | None = None,
         combine: Rule | None = None,
         strand: Strand = "auto",
         genetic_code: int = 1,
         cutoff: float | None = None,
         specificity: float | Sequence[float] | None = None,
     ) -> "Predictor":
-        """Load the models and check the options."""
+        """Load the models, add a voter for each homology file, and check the options."""
         choices = model if isinstance(model, list | tuple) else [model]
         models = [load_model(choice) for choice in choices or [DEFAULT_MODEL]]  # type: ignore[arg-type]
+        models += homology_models(pfam, proteins)
         if len({model.name for model in models}) < len(models):
             names = ", ".join(model.name for model in models)
             raise UsageError(f"two of the models have the same name: {names}")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from lncsieve.formats.inputs import FilePath
 from lncsieve.formats.transcripts import Source, open_transcripts
 from lncsieve.runtime.executor import Workers
 from lncsieve.scoring.catalogue import DEFAULT_MODEL, ModelChoice
@@ -19,6 +20,10 @@ def predict(
     source: Source,
     model: ModelChoice | Sequence[ModelChoice] = DEFAULT_MODEL,
     *,
+    genome: FilePath | None = None,
+    annotated_cds: bool = False,
+    pfam: FilePath | None = None,
+    proteins: FilePath | None = None,
     combine: Rule | None = None,
     strand: Strand = "auto",
     genetic_code: int = 1,
@@ -33,13 +38,16 @@ def predict(
     """
     predictor = Predictor.create(
         model,
+        pfam=pfam,
+        proteins=proteins,
         combine=combine,
         strand=strand,
         genetic_code=genetic_code,
         cutoff=cutoff,
         specificity=specificity,
     )
-    stream = stream_calls(predictor, open_transcripts(source), Workers.threads(threads))
+    inputs = open_transcripts(source, genome=genome, annotated_cds=annotated_cds)
+    stream = stream_calls(predictor, inputs, Workers.threads(threads))
     tables = [_table(calls, peptides) for calls in stream]
     if not tables:
         nothing = np.zeros(0, bool)

@@ -2,11 +2,12 @@ import logging
 from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated, BinaryIO
+from typing import Annotated, BinaryIO, Literal
 
 import typer
 
 from lncsieve.cli import options
+from lncsieve.cli.homology_options import Pfam, Proteins
 from lncsieve.cli.progress import progress_bar
 from lncsieve.formats.fasta import write_fasta
 from lncsieve.formats.outputs import open_output, refuse_overwriting, write_tsv
@@ -22,15 +23,30 @@ log = logging.getLogger(__name__)
 
 def command(
     inputs: Annotated[
-        list[str], typer.Argument(metavar="INPUT...", help="FASTA or FASTQ; - for standard input.")
+        list[str],
+        typer.Argument(
+            metavar="INPUT...",
+            help="FASTA, FASTQ, or with --genome GTF, GFF3 or BED12; - for standard input.",
+        ),
     ],
     output: options.Output = None,
+    genome: options.Genome = None,
+    annotated_cds: Annotated[
+        bool,
+        typer.Option("--annotated-cds", help="Score an annotation's CDSs, not searched ORFs."),
+    ] = False,
     model: options.Models = None,
+    pfam: Pfam = None,
+    proteins: Proteins = None,
     combine: options.Combine = None,
     strand: options.Strand = "auto",
     genetic_code: options.GeneticCode = 1,
     cutoff: options.Cutoff = None,
     specificity: options.Specificity = None,
+    layout: Annotated[
+        Literal["tsv", "cpc2", "cpat", "plek"],
+        typer.Option("--format", help="Our table, or another tool's for its pipelines."),
+    ] = "tsv",
     peptides: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Write the chosen ORFs' translations as FASTA."),
@@ -38,9 +54,13 @@ def command(
     threads: options.Threads = None,
 ) -> None:
     """Call each transcript coding or non-coding."""
-    refuse_overwriting([*inputs, *model_paths(model or [])], [output or "-", peptides])
+    refuse_overwriting(
+        [*inputs, genome, pfam, proteins, *model_paths(model or [])], [output or "-", peptides]
+    )
     predictor = Predictor.create(
         model or [],
+        pfam=pfam,
+        proteins=proteins,
         combine=combine,
         strand=strand,
         genetic_code=genetic_code,
@@ -51,9 +71,15 @@ def command(
     with ExitStack() as stack:
         table_stream = stack.enter_context(open_output(output))
         peptide_stream = peptides and stack.enter_context(open_output(peptides))
-        transcripts = open_transcripts(inputs, stack.enter_context(progress_bar(output is None)))
+        progress = stack.enter_context(progress_bar(output is None))
+        transcripts = open_transcripts(inputs, progress, genome=genome, annotated_cds=annotated_cds)
         for calls in stream_calls(predictor, transcripts, Workers.threads(threads)):
-            write_tsv(calls.table, table_stream, header=not counts)
+            if layout == "tsv":
+                write_tsv(calls.table, table_stream, header=not counts)
+            else:
+                from lncsieve.scoring.layouts import write_layout
+
+                write_layout(layout, calls, table_stream, header=not counts)
             if peptide_stream:
                 _write_peptides(calls, peptide_stream)
             counts.update(calls.table["label"].to_list())
