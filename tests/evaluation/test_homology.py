@@ -17,6 +17,7 @@ from lncsieve.scoring.homology.search import best_hits, homology_models, same_st
 from lncsieve.sequence.batch import Batch
 from lncsieve.sequence.genetic_code import CODONS, genetic_code, translate
 from lncsieve.sequence.simulation import random_bases, random_orf
+from lncsieve.workflows.evaluate import evaluate
 
 pyhmmer = pytest.importorskip("pyhmmer")
 
@@ -83,6 +84,13 @@ def test_a_search_votes_and_names_its_hit(model, batch):
     assert table[f"{model.name}_hit"].to_list() == ["sp|P0", "sp|P1", "sp|P2", None, None, None]
     labels = table[f"{model.name}_label"].to_list()
     assert labels == ["coding"] * 3 + ["noncoding", "unscored", "unscored"]
+
+
+def test_evaluate_scores_searches_beside_the_default_model(files, batch):
+    coding, noncoding = batch.take(np.arange(3)), batch.take(np.array([3]))
+    table = evaluate(coding, noncoding, **files, robustness=False).metrics
+    assert table["model"].to_list() == ["sieve", "pfam", "proteins"]
+    assert table.select("accuracy", "calibration_error")[1:].rows() == [(1, None)] * 2
 
 
 def test_only_a_same_strand_hit_is_a_veto(model, batch):

@@ -44,15 +44,13 @@ def read_dataset(
     copies = defaultdict(list)
     for (condition, rows, _), copy in zip(faults, spliced, strict=True):
         copies[condition].append(Damaged(condition, rows, copy))
+    is_coding = np.repeat([kind == "coding" for kind, _ in parts], sizes)
+    bare = [isinstance(part, Batch) and part.unstranded is None for _, part in parts]
     dataset = Dataset(
         batch,
-        None
-        if "unlabelled" in sources
-        else np.repeat([kind == "coding" for kind, _ in parts], sizes),
-        np.repeat(
-            [isinstance(part, Batch) and part.unstranded is None for _, part in parts], sizes
-        ),
-        [_join(pieces) for pieces in copies.values()],
+        is_coding=None if "unlabelled" in sources else is_coding,
+        from_sequences=np.repeat(bare, sizes),
+        misspliced=[_join(pieces) for pieces in copies.values()],
     )
     dataset.check_classes_differ()
     return dataset

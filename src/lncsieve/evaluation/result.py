@@ -17,7 +17,7 @@ from lncsieve.formats.inputs import FilePath
 from lncsieve.formats.outputs import open_output, refuse_overwriting, write_tsv
 from lncsieve.scoring.cutoffs import LABELS
 
-_P_VALUES = selectors.starts_with("p_")
+_P_VALUES = selectors.by_name("p_value", "p_bonferroni", "p_fdr", require_all=False)
 _DECIMALS = 6
 
 
@@ -64,7 +64,7 @@ def _printable(table: pl.DataFrame) -> pl.DataFrame:
     """Only P-values get exponents; scores and cut-offs keep every digit."""
     exact = selectors.ends_with("_score") | selectors.matches("^cutoff$")
     return table.with_columns(
-        (selectors.float() & _P_VALUES - exact).round_sig_figs(_DECIMALS).cast(pl.String),
+        _P_VALUES.map_elements("{:.6g}".format, pl.String),
         (selectors.float() - _P_VALUES - exact).round(_DECIMALS),
     )
 

@@ -57,11 +57,8 @@ def evaluate(
     if output is not None:
         inputs = chain(*map(source_paths, sources.values()), *files.values(), model_paths(choices))
         Evaluation.check_folder(output, [*inputs, genome, pfam, proteins])
-    code, workers, cutoffs = (
-        codes.genetic_code(genetic_code),
-        Workers.threads(threads),
-        cutoff or {},
-    )
+    code, workers = codes.genetic_code(genetic_code), Workers.threads(threads)
+    cutoffs = cutoff or {}
     models = [load_model(choice) for choice in choices or ([] if files else [DEFAULT_MODEL])]
     models += homology_models(pfam, proteins)
     _check_names([*(model.name for model in models), *files], cutoffs)

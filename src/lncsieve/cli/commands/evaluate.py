@@ -7,6 +7,7 @@ import typer
 from lncsieve.cli import homology_options, options
 from lncsieve.errors import UsageError
 from lncsieve.evaluation.result import Evaluation
+from lncsieve.scoring.strand import Strand
 from lncsieve.workflows.evaluate import evaluate
 
 log = logging.getLogger(__name__)
@@ -43,7 +44,12 @@ def command(
         list[str] | None,
         typer.Option(metavar="NAME=P", help="Lowest score that NAME calls coding; may repeat."),
     ] = None,
-    strand: options.Strand = "auto",
+    strand: Annotated[
+        Strand,
+        typer.Option(
+            help="Read records forward, or the better way round; auto judges all at once."
+        ),
+    ] = "auto",
     genetic_code: options.GeneticCode = 1,
     robustness: Annotated[
         bool, typer.Option(help="Also test the models on damaged transcripts.")
