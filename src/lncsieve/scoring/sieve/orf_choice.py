@@ -9,9 +9,9 @@ from lncsieve.runtime.kernel import kernel
 from lncsieve.scoring.sieve.tables import SENSE, START, START_OFFSETS, UNIT
 from lncsieve.sequence.genetic_code import UNKNOWN_CODON
 
-OPEN_START_PENALTY = 4 * UNIT
+OPEN_START_PENALTY = 5 * UNIT // 2
 UPSTREAM_START_PENALTY = UNIT
-LATER_START_MARGIN = 8 * UNIT
+LATER_START_MARGIN = 5 * UNIT
 """N-termini are often untypical, so an ORF's first ATG yields only to strong evidence."""
 NO_ORF = -(1 << 30)
 
@@ -43,11 +43,14 @@ def start_context(bases: Bytes, position: int, start_scores: Ints) -> int:
 
 @kernel
 def accumulate(codons: Bytes, scores: Ints, surprise: int, sums: Ints) -> None:
-    """Make `sums[i]` the worth of all the codons before position `i` in its frame."""
+    """Make `sums[i]` the worth of all the codons before position `i` in its frame.
+
+    Scores count half, or a long ORF with an unusual composition would lose to a chance one.
+    """
     sums[0] = sums[1] = sums[2] = back1 = back2 = back3 = 0
     later = sums[3:]
     for at in range(len(scores)):
-        total = back3 + scores[at] + (0 if codons[at] == UNKNOWN_CODON else surprise)
+        total = back3 + (scores[at] >> 1) + (0 if codons[at] == UNKNOWN_CODON else surprise)
         later[at] = total
         back1, back2, back3 = total, back1, back2
 
