@@ -106,6 +106,10 @@ class Annotation:
     def __len__(self) -> int:
         return len(self.exons)
 
+    @cached_property
+    def seqids(self) -> list[str]:
+        return self.transcripts["seqid"].unique(maintain_order=True).to_list()
+
     def where(self, condition: pl.Expr) -> Bools:
         """Which transcripts meet a condition on their columns; null counts as not."""
         return self.transcripts.select(condition.fill_null(False)).to_series().to_numpy()
@@ -127,14 +131,19 @@ class Annotation:
     def with_columns(self, **columns: pl.Expr | pl.Series) -> "Annotation":
         return replace(self, transcripts=self.transcripts.with_columns(**columns))
 
-    def orfs(self) -> Ints:
-        """The CDSs as 0-based half-open spans of whole codons on the spliced transcripts, or -1."""
-        table, lengths, minus = self.transcripts, self.exons.lengths, self.on_strand("-")
+    def cds_spans(self) -> Ints:
+        """The CDSs as 0-based half-open spans of the spliced transcripts; empty for none."""
+        table, lengths = self.transcripts, self.exons.lengths
         left = self.exons.bases_before(table["cds_start"].fill_null(0).to_numpy())
         right = self.exons.bases_before(table["cds_end"].fill_null(0).to_numpy() + 1)
-        phases = table["cds_phase"].to_numpy()
-        starts = np.where(minus, lengths - right, left) + phases
-        codons = (right - left - phases) // 3
+        spans = np.column_stack([left, right])
+        return np.where(self.on_strand("-")[:, None], lengths[:, None] - spans[:, ::-1], spans)
+
+    def orfs(self) -> Ints:
+        """`cds_spans` cut to whole codons, as `Batch.cds` has them: -1 for none."""
+        starts, ends = self.cds_spans().T
+        starts = starts + self.transcripts["cds_phase"].to_numpy()
+        codons = (ends - starts) // 3
         found = (codons > 0) & ~self.on_strand(".")
         return np.where(found[:, None], np.column_stack([starts, starts + 3 * codons]), -1)
 

@@ -12,8 +12,7 @@ def is_gff3(attributes: pl.Expr) -> pl.Expr:
 def gtf_value(attributes: pl.Expr, *keys: str) -> pl.Expr:
     """The value, quoted or not, of the first of the keys that is present."""
     values = (
-        attributes.str.extract(rf"(?:^|[;\s]){pl.escape_regex(key)} +({_GTF_VALUE})")
-        for key in keys
+        attributes.str.extract(rf"(?:^|;)\s*{pl.escape_regex(key)} +({_GTF_VALUE})") for key in keys
     )
     return pl.coalesce(values).str.strip_prefix('"').str.strip_suffix('"')
 
@@ -40,11 +39,11 @@ def as_gtf(attributes: pl.Expr) -> pl.Expr:
 
 def without(attributes: pl.Expr, *keys: str) -> pl.Expr:
     """GTF attributes less the given keys."""
-    pattern = rf"(?:^|\s|\b)(?:{'|'.join(keys)}) +(?:{_GTF_VALUE}) *;?"
-    return attributes.str.replace_all(pattern, "").str.strip_chars()
+    pattern = rf"(?:^|;)\s*(?:{'|'.join(keys)}) +(?:{_GTF_VALUE})"
+    return attributes.str.replace_all(pattern, "").str.strip_chars_start("; ")
 
 
-def gtf_attributes(**values: pl.Expr) -> pl.Expr:
+def gtf_attributes(**values: pl.Expr | pl.Series) -> pl.Expr:
     """`key "value";` for each value that is not null. GTF has no way to escape a quote."""
     pairs = (
         f'{key} "' + value.cast(pl.String).str.replace_all('"', "%22", literal=True) + '";'

@@ -40,7 +40,7 @@ def with_biotypes(transcripts: pl.DataFrame) -> pl.DataFrame:
 
     Reads `attributes`, `part_attributes`, `gene_attributes`, `source`, `type` and `gene_type`.
     """
-    own = pl.concat_str("attributes", "part_attributes", separator=" ", ignore_nulls=True)
+    own = pl.concat_str("attributes", "part_attributes", separator=";", ignore_nulls=True)
     transcripts = transcripts.with_columns(own=own)
     own, has_cds = pl.col("own"), pl.col("cds_start").is_not_null()
     gene_biotype = pl.coalesce(

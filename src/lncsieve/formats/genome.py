@@ -26,8 +26,10 @@ class Piece:
     letters: Bytes
 
 
-def genome_files(genome: FilePath) -> list[FilePath]:
+def genome_files(genome: FilePath | None) -> list[FilePath]:
     """The file itself, or the FASTA files of a folder."""
+    if genome is None:
+        return []
     if not Path(genome).is_dir():
         return [genome]
     if files := sorted(path for path in Path(genome).iterdir() if _FASTA_NAME.search(path.name)):

@@ -90,8 +90,7 @@ class _Collector:
         wanted = (exons.lengths <= MAX_TRANSCRIPT_LENGTH)[exons.owners]
         self._targets = offsets_of(exons.sizes * wanted)
         self._letters = np.empty(self._targets[-1], np.uint8)
-        seqids = annotation.transcripts["seqid"]
-        self._names: list[str] = seqids.unique(maintain_order=True).to_list()
+        seqids, self._names = annotation.transcripts["seqid"], annotation.seqids
         codes = seqids.cast(pl.Enum(self._names)).to_physical().to_numpy()[exons.owners]
         order = np.flatnonzero(wanted)[np.argsort(codes[wanted], kind="stable")]
         bounds = np.searchsorted(codes[order], np.arange(1, len(self._names)))

@@ -1,0 +1,68 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lncsieve.cli import locus_options, options
+from lncsieve.cli.progress import progress_bar
+from lncsieve.loci.filtering import FilterRules
+from lncsieve.loci.partners import WINDOW
+from lncsieve.scoring.predictor import Predictor
+from lncsieve.workflows.annotate import annotate
+
+
+def command(
+    output: locus_options.Folder,
+    assembly: Annotated[
+        Path | None,
+        typer.Argument(metavar="ASSEMBLY", help="GTF, GFF3 or BED12 with --genome, or FASTA."),
+    ] = None,
+    infile: locus_options.Infile = None,
+    reference: locus_options.OptionalReference = None,
+    genome: options.Genome = None,
+    gene_map: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Two columns, gene and transcript, in either order."),
+    ] = None,
+    min_length: locus_options.MinLength = FilterRules.min_length,
+    single_exon: locus_options.SingleExon = None,
+    monoex: locus_options.Monoex = None,
+    min_two_exon: locus_options.MinTwoExon = FilterRules.min_two_exon,
+    max_overlap: locus_options.MaxOverlap = FilterRules.max_overlap,
+    intergenic_only: locus_options.IntergenicOnly = False,
+    biotype: locus_options.Biotype = None,
+    model: options.Models = None,
+    combine: options.Combine = None,
+    strand: options.Strand = "auto",
+    genetic_code: options.GeneticCode = 1,
+    cutoff: options.Cutoff = None,
+    specificity: options.Specificity = None,
+    window: locus_options.Window = WINDOW,
+    max_window: locus_options.MaxWindow = None,
+    threads: options.Threads = None,
+) -> None:
+    """Turn an assembly into a classified lncRNA catalogue."""
+    assembly = locus_options.one_input(assembly, infile)
+    policy = locus_options.single_exon_policy(single_exon, monoex)
+    rules = FilterRules(
+        min_length, policy, min_two_exon, max_overlap, intergenic_only, biotype or ()
+    )
+    predictor = Predictor.create(
+        model or [],
+        combine=combine,
+        strand=strand,
+        genetic_code=genetic_code,
+        cutoff=cutoff,
+        specificity=options.parse_specificity(specificity),
+    )
+    with progress_bar() as progress:
+        annotate(
+            *(assembly, reference, genome, output),
+            rules=rules,
+            predictor=predictor,
+            window=window,
+            max_window=max_window,
+            gene_map=gene_map,
+            threads=threads,
+            progress=progress,
+        )

@@ -1,0 +1,45 @@
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lncsieve.cli import locus_options, options
+from lncsieve.formats.outputs import open_output, refuse_overwriting, write_tsv
+from lncsieve.loci.partners import WINDOW, Window
+from lncsieve.workflows.classify import Layout, classify_in_pieces
+
+
+def command(
+    reference: locus_options.Reference,
+    lncrnas: Annotated[
+        Path | None, typer.Argument(metavar="LNCRNAS", help="GTF, GFF3 or BED12.")
+    ] = None,
+    infile: locus_options.Infile = None,
+    output: options.Output = None,
+    window: locus_options.Window = WINDOW,
+    max_window: locus_options.MaxWindow = None,
+    layout: Annotated[
+        Layout, typer.Option("--format", help="A row per transcript, or FEELnc's row per partner.")
+    ] = "tsv",
+    biotypes: Annotated[
+        bool, typer.Option("-b", "--biotype", help="Add biotype columns; selects nothing.")
+    ] = False,
+    log: Annotated[
+        Path | None,
+        typer.Option(
+            "-l", "--log", metavar="FILE", help="Write each transcript's class and partner count."
+        ),
+    ] = None,
+) -> None:
+    """Classify lncRNAs by their position among reference transcripts."""
+    lncrnas, widths = locus_options.one_input(lncrnas, infile), Window.of(window, max_window)
+    refuse_overwriting([lncrnas, reference], [output or "-", log])
+    with ExitStack() as stack:
+        stream = stack.enter_context(open_output(output))
+        log_stream = log and stack.enter_context(open_output(log))
+        transcripts, tables = classify_in_pieces(lncrnas, reference, widths, layout, biotypes)
+        if log_stream:
+            write_tsv(transcripts.select("id", "class", "partners"), log_stream)
+        for index, table in enumerate(tables):
+            write_tsv(table, stream, header=index == 0)

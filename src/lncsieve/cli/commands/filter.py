@@ -1,0 +1,48 @@
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lncsieve.cli import locus_options, options
+from lncsieve.formats.genome import genome_files
+from lncsieve.formats.outputs import open_output, refuse_overwriting, write_tsv
+from lncsieve.loci.filtering import FilterRules
+from lncsieve.workflows.filter import filter
+
+
+def command(
+    reference: locus_options.Reference,
+    assembly: Annotated[
+        Path | None, typer.Argument(metavar="ASSEMBLY", help="GTF, GFF3 or BED12.")
+    ] = None,
+    infile: locus_options.Infile = None,
+    output: options.Output = None,
+    reasons: Annotated[
+        Path | None,
+        typer.Option("--reasons", "--outlog", metavar="FILE", help="Write each transcript's fate."),
+    ] = None,
+    genome: options.Genome = None,
+    min_length: locus_options.MinLength = FilterRules.min_length,
+    single_exon: locus_options.SingleExon = None,
+    monoex: locus_options.Monoex = None,
+    min_two_exon: locus_options.MinTwoExon = FilterRules.min_two_exon,
+    max_overlap: locus_options.MaxOverlap = FilterRules.max_overlap,
+    intergenic_only: locus_options.IntergenicOnly = False,
+    biotype: locus_options.Biotype = None,
+    threads: options.Threads = None,
+) -> None:
+    """Keep the assembled transcripts that could be lncRNAs, as GTF."""
+    assembly = locus_options.one_input(assembly, infile)
+    policy = locus_options.single_exon_policy(single_exon, monoex)
+    rules = FilterRules(
+        min_length, policy, min_two_exon, max_overlap, intergenic_only, biotype or ()
+    )
+    refuse_overwriting([assembly, reference, *genome_files(genome)], [output or "-", reasons])
+    with ExitStack() as stack:
+        gtf_stream = stack.enter_context(open_output(output))
+        reason_stream = reasons and stack.enter_context(open_output(reasons))
+        result = filter(assembly, reference, rules, genome=genome, threads=threads)
+        if reason_stream:
+            write_tsv(result.transcripts, reason_stream)
+        result.write_gtf(gtf_stream)

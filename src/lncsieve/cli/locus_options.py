@@ -1,0 +1,86 @@
+"""Options of the commands that compare an assembly with a reference, with FEELnc's flags."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from lncsieve.errors import UsageError
+
+SingleExonPolicy = Literal["keep", "drop", "antisense"]
+_MONOEX_POLICIES: dict[int, SingleExonPolicy] = {1: "keep", 0: "drop", -1: "antisense"}
+
+Infile = Annotated[
+    Path | None,
+    typer.Option("-i", "--infile", "--lncrna", metavar="FILE", help="The input, as an option."),
+]
+Folder = Annotated[
+    Path, typer.Option("-o", "--output", metavar="DIR", help="The folder for the results.")
+]
+_REFERENCE = typer.Option(
+    "-a", "--reference", "--mRNAfile", "--mrna", metavar="FILE", help="GTF, GFF3 or BED12."
+)
+Reference = Annotated[Path, _REFERENCE]
+OptionalReference = Annotated[Path | None, _REFERENCE]
+MinLength = Annotated[
+    int, typer.Option("-s", "--min-length", "--size", metavar="N", min=0, help="Spliced length.")
+]
+SingleExon = Annotated[
+    SingleExonPolicy | None,
+    typer.Option(help="Keep and mark them, drop them, or keep the antisense ones. [default: keep]"),
+]
+Monoex = Annotated[int | None, typer.Option(min=-1, max=1, hidden=True)]
+MinTwoExon = Annotated[
+    int,
+    typer.Option(
+        "--min-two-exon", "--biex", metavar="N", min=0, help="Shortest exon of a two-exon model."
+    ),
+]
+MaxOverlap = Annotated[
+    float,
+    typer.Option(
+        *("-f", "--max-overlap", "--minfrac_over"),
+        metavar="F",
+        help="Share of a transcript that may lie on a reference transcript's sense exons.",
+    ),
+]
+IntergenicOnly = Annotated[
+    bool,
+    typer.Option(
+        "-l", "--intergenic-only", "--linconly", help="Remove any overlap, on either strand."
+    ),
+]
+Biotype = Annotated[
+    list[str] | None,
+    typer.Option(
+        *("-b", "--biotype"),
+        metavar="all|[KEY=]VALUE,...",
+        help="The references that remove a transcript; may repeat. "
+        "[default: coding ones, rRNA, tRNA, snRNA, snoRNA and pseudogenes]",
+    ),
+]
+Window = Annotated[
+    int, typer.Option("-w", "--window", metavar="N", help="Step of the search for partners.")
+]
+MaxWindow = Annotated[
+    int | None,
+    typer.Option(
+        "-m", "--max-window", "--maxwindow", metavar="N", help="Its limit. [default: 100000]"
+    ),
+]
+
+
+def one_input(argument: Path | None, infile: Path | None) -> Path:
+    if argument and infile:
+        raise UsageError("give the input once: as an argument, or with -i")
+    if not (path := argument or infile):
+        raise UsageError("the input file is missing")
+    return path
+
+
+def single_exon_policy(policy: SingleExonPolicy | None, monoex: int | None) -> SingleExonPolicy:
+    if monoex is None:
+        return policy or "keep"
+    if policy not in (None, _MONOEX_POLICIES[monoex]):
+        raise UsageError(f"--monoex={monoex} contradicts --single-exon {policy}")
+    return _MONOEX_POLICIES[monoex]

@@ -1,0 +1,105 @@
+"""Writing an annotation as GTF or BED12."""
+
+from collections.abc import Iterator
+from typing import BinaryIO
+
+import numpy as np
+import polars as pl
+
+from lncsieve.arrays import Ints
+from lncsieve.formats.annotation import Annotation
+from lncsieve.formats.attributes import as_gtf, gtf_attributes, without
+from lncsieve.formats.outputs import write_tsv
+from lncsieve.sequence.batch import offsets_of
+
+_TRANSCRIPTS_AT_ONCE = 10_000
+_ID_KEYS = ("gene_id", "transcript_id", "ID", "Parent")
+
+
+def write_gtf(annotation: Annotation, stream: BinaryIO, **added: pl.Expr | pl.Series) -> None:
+    """Write transcript, exon, CDS and stop_codon rows with the input's attributes.
+
+    Every row also gets the `added` ones; an input attribute of the same name becomes `input_NAME`.
+    """
+    leading = gtf_attributes(gene_id=pl.col("gene_id"), transcript_id=pl.col("id"), **added)
+    for part in _slices(annotation.with_columns(leading=leading)):
+        table = part.transcripts.with_columns(pl.col("source", "score").fill_null("."))
+        rows = pl.concat(_features(part), how="diagonal").sort("row", maintain_order=True)
+        own = without(pl.col("attributes"), *_ID_KEYS).str.replace_all("\t", " ", literal=True)
+        if added:
+            own = own.str.replace_all(rf"(^|; *)({'|'.join(added)}) ", "${1}input_$2 ")
+        own = (own.str.strip_chars_end("; ") + ";").replace(";", None)
+        shared = table.select("seqid", "source", "score", "strand", "leading")[rows["row"]]
+        columns = rows.hstack(shared).select(
+            *["seqid", "source", "type", "start", "end", "score", "strand"],
+            pl.col("phase").cast(pl.String).fill_null("."),
+            pl.concat_str("leading", own, separator=" ", ignore_nulls=True),
+        )
+        write_tsv(columns, stream, header=False)
+
+
+def write_bed(annotation: Annotation, stream: BinaryIO) -> None:
+    for part in _slices(annotation):
+        exons, start, end = part.exons, pl.col("start"), pl.col("end")
+        offsets = exons.starts - exons.spans.starts[exons.owners]
+        blocks = (
+            pl.DataFrame({"row": exons.owners, "sizes": exons.sizes, "offsets": offsets})
+            .with_columns(pl.col("sizes", "offsets").cast(pl.String))
+            .group_by("row", maintain_order=True)
+            .agg(pl.col("sizes", "offsets").str.join(","))
+        )
+        columns = part.transcripts.hstack(blocks).select(
+            "seqid",
+            start - 1,
+            end,
+            "id",
+            pl.lit(0).alias("score"),
+            "strand",
+            pl.col("cds_start").clip(start, end).fill_null(start) - 1,
+            pl.col("cds_end").clip(start, end).fill_null(start - 1),
+            pl.lit(0).alias("colour"),
+            *["exons", "sizes", "offsets"],
+        )
+        write_tsv(columns, stream, header=False)
+
+
+def _slices(annotation: Annotation) -> Iterator[Annotation]:
+    for first in range(0, len(annotation), _TRANSCRIPTS_AT_ONCE):
+        yield annotation.take(np.arange(first, min(first + _TRANSCRIPTS_AT_ONCE, len(annotation))))
+
+
+def _features(annotation: Annotation) -> Iterator[pl.DataFrame]:
+    table, exons = annotation.transcripts, annotation.exons
+    yield table.select(
+        "start", "end", "attributes", row=np.arange(len(table)), type=pl.lit("transcript")
+    )
+    rows = pl.DataFrame({"row": exons.owners, "start": exons.starts, "end": exons.ends})
+    if annotation.exon_attributes is not None:
+        rows = rows.with_columns(attributes=annotation.exon_attributes)
+        rows = rows.with_columns(attributes=as_gtf(pl.col("attributes")))
+    yield rows.with_columns(type=pl.lit("exon"))
+    starts, ends = annotation.cds_spans().T
+    # GTF leaves the stop codon out of the CDS.
+    stops = np.maximum(ends - 3 * table["has_stop"].to_numpy(), starts)
+    yield _pieces(annotation, "CDS", starts, stops, starts + table["cds_phase"].to_numpy())
+    yield _pieces(annotation, "stop_codon", stops, ends, stops)
+
+
+def _pieces(
+    annotation: Annotation, feature: str, starts: Ints, ends: Ints, first_codons: Ints
+) -> pl.DataFrame:
+    """The exons' shares of one 0-based half-open span of each spliced transcript."""
+    exons = annotation.exons
+    owners, sizes, minus = exons.owners, exons.sizes, annotation.on_strand("-")[exons.owners]
+    passed = offsets_of(sizes)
+    left = passed[:-1] - passed[exons.offsets[:-1]][owners]
+    upstream = np.where(minus, exons.lengths[owners] - left - sizes, left)
+    first = np.maximum(starts[owners] - upstream, 0)
+    last = np.minimum(ends[owners] - upstream, sizes)
+    pieces = {
+        "row": owners,
+        "start": np.where(minus, exons.ends - last + 1, exons.starts + first),
+        "end": np.where(minus, exons.ends - first, exons.starts + last - 1),
+        "phase": (first_codons[owners] - upstream - first) % 3,
+    }
+    return pl.DataFrame(pieces).filter(first < last).with_columns(type=pl.lit(feature))

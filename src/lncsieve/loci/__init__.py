@@ -1,0 +1,1 @@
+"""Transcripts against a reference annotation: filtering, partners and classes."""

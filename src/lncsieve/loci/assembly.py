@@ -1,0 +1,104 @@
+"""The transcripts to annotate, with their sequences, and the model's calls on them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from lncsieve.arrays import Floats, Ints
+from lncsieve.families.composition import gc_content
+from lncsieve.formats.fasta import read_fasta
+from lncsieve.formats.gene_map import genes_from_headers, read_gene_map
+from lncsieve.formats.inputs import FilePath, Input
+from lncsieve.formats.splicing import Spliced
+from lncsieve.formats.transcripts import ProgressCallback, Transcripts
+from lncsieve.loci.comparison import Comparison, spread
+from lncsieve.loci.filtering import FilterRules, find_removals, too_short
+from lncsieve.runtime.executor import Workers
+from lncsieve.scoring.predictor import Predictor
+from lncsieve.scoring.stream import stream_calls
+from lncsieve.sequence.batch import BATCH_RECORDS, Batch
+from lncsieve.sequence.kmers import Spans
+
+
+@dataclass(frozen=True, eq=False)
+class Assembly:
+    name: str
+    transcripts: pl.DataFrame
+    """`id`, `gene_id`, `length` and `note`; from an annotation, the position too."""
+    sequences: Callable[[Ints], Iterator[Batch]]
+    spliced: Spliced | None = None
+
+    @classmethod
+    def from_fasta(cls, source: Input) -> "Assembly":
+        records = Batch.concatenate(read_fasta(source))
+
+        def sequences(rows: Ints) -> Iterator[Batch]:
+            for first in range(0, len(rows), BATCH_RECORDS):
+                yield from records.take(rows[first : first + BATCH_RECORDS]).split()
+
+        ids = pl.Series(records.ids)
+        table = pl.select(
+            id=ids,
+            gene_id=genes_from_headers(ids, pl.Series(records.descriptions)),
+            length=records.lengths,
+            note=pl.when(ids.is_duplicated()).then(pl.lit("duplicate id")),
+        )
+        return cls(source.name, table, sequences)
+
+    @classmethod
+    def from_spliced(cls, spliced: Spliced) -> "Assembly":
+        columns = ["id", "gene_id", "seqid", "start", "end", "strand", "exons", "length", "note"]
+        annotation = spliced.annotation
+        return cls(
+            annotation.name, annotation.transcripts.select(columns), spliced.batches, spliced
+        )
+
+    def gene_ids(self, gene_map: FilePath | None) -> pl.Series:
+        own = self.transcripts["gene_id"]
+        if gene_map is None:
+            return own
+        return read_gene_map(gene_map, self.transcripts["id"]).fill_null(own).alias("gene_id")
+
+    def gc_contents(self, workers: Workers) -> pl.Series:
+        shares = workers.map(_gc_contents, self.sequences(np.arange(len(self.transcripts))))
+        return pl.Series("gc", np.concatenate([*shares]), nan_to_null=True).round(4)
+
+    def removals(self, comparison: Comparison | None, rules: FilterRules) -> pl.DataFrame:
+        """As `find_removals`; of the rules, only the length applies to a FASTA."""
+        if self.spliced is None:
+            is_short = pl.col("length") < rules.min_length
+            rule = pl.when(is_short).then(pl.lit(too_short(rules.min_length)))
+            return self.transcripts.select(rule=rule, reason=rule)
+        annotation = self.spliced.annotation
+        problems = annotation.transcripts["problem"]
+        return find_removals(annotation, comparison, rules, no_mrnas=True).with_columns(
+            rule=pl.when(problems.is_null()).then("rule").otherwise(pl.lit("no genome sequence")),
+            reason=pl.coalesce(problems, "reason"),
+        )
+
+    def calls(
+        self,
+        wanted: pl.Series,
+        predictor: Predictor,
+        workers: Workers,
+        progress: ProgressCallback | None = None,
+    ) -> pl.DataFrame:
+        """`predict`'s columns and `peptide` for the wanted transcripts; null for the others."""
+        rows, done, tables = np.flatnonzero(wanted), 0, []
+        batches = self.sequences(rows) if len(rows) else iter([Batch.concatenate([])])
+        for calls in stream_calls(predictor, [Transcripts(self.name, batches)], workers):
+            tables.append(
+                calls.table.with_columns(peptide=pl.Series(calls.peptides(), dtype=pl.String))
+            )
+            done += len(calls.table)
+            if progress and done:
+                progress(len(calls.table), done / len(rows))
+        table = pl.concat(tables).drop("id", "length")
+        return spread(table.rename({"strand": "orf_strand", "note": "model_note"}), wanted)
+
+
+def _gc_contents(batch: Batch) -> Floats:
+    shares = gc_content(Spans(batch.bases, batch.offsets[:-1], batch.offsets[1:]))
+    return np.where(batch.known_counts > 0, shares, np.nan)

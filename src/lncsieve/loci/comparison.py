@@ -1,0 +1,91 @@
+"""Assembled transcripts beside a reference, and what their positions say about them."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from lncsieve.arrays import Bools, Ints
+from lncsieve.formats.annotation import Annotation
+from lncsieve.loci.overlap import NONE, WHOLLY, find_match, find_overlap, first_found
+from lncsieve.loci.placement import UNSTRANDED, Placed, match_sequences, place_together, strands_of
+from lncsieve.loci.reference import IS_CODING, IS_STRUCTURAL
+
+NEARBY = 2_000
+"""How far a shared promoter, or transcription past a 3' end, is taken to reach."""
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    assembly: Annotation
+    reference: Annotation
+    queries: Placed
+    targets: Placed
+
+    @classmethod
+    def of(
+        cls, assembly: Annotation, reference: Annotation, matches: dict[str, str] | None = None
+    ) -> "Comparison":
+        matches = matches or match_sequences(assembly, reference)
+        return cls(assembly, reference, *place_together(assembly, reference, matches))
+
+    def updated(self, assembly: Annotation) -> "Comparison":
+        """The same assembled exons, with other strands or names."""
+        queries = replace(self.queries, strands=strands_of(assembly))
+        return replace(self, assembly=assembly, queries=queries)
+
+    def take(self, picked: Ints | Bools) -> "Comparison":
+        """Only some of the assembled transcripts."""
+        assembly, queries = self.assembly.take(picked), self.queries.take(picked)
+        queries = Placed(queries.exons, queries.strands, np.arange(len(assembly)))
+        return Comparison(assembly, self.reference, queries, self.targets)
+
+    def targets_where(self, condition: pl.Expr) -> Placed:
+        return self.targets.among(self.reference.where(condition))
+
+    @cached_property
+    def coding_targets(self) -> Placed:
+        return self.targets_where(IS_CODING)
+
+    def look_up(self, rows: Ints, column: str = "id") -> pl.Series:
+        """A column of the reference at the given rows; null for NONE."""
+        return self.reference.transcripts[column].gather(pl.Series(rows).replace(NONE, None))
+
+    def marks(self) -> pl.Series:
+        """Why each single-exon transcript may be an artefact; null for the spliced ones."""
+        is_single = self.assembly.exons.counts == 1
+        single, coding = self.queries.take(is_single), self.coding_targets
+        coding = coding.take(coding.strands != UNSTRANDED)
+        hosts, sources = np.full((2, len(is_single)), NONE)
+        hosts[is_single] = find_overlap(single, coding.introns, "sense", WHOLLY)
+        sources[is_single] = find_overlap(single, coding.downstream(NEARBY), "sense")
+        mark = pl.coalesce(
+            "single exon; likely pre-mRNA, in an intron of " + self.look_up(hosts),
+            "single exon; likely run-on, past the 3' end of " + self.look_up(sources),
+            pl.when(pl.Series(is_single)).then(pl.lit("single exon")),
+        )
+        return pl.select(mark=mark).to_series()
+
+    def novelty(self) -> pl.DataFrame:
+        """`known`, `new isoform` or `new locus`, with the reference transcript that says so."""
+        is_small = (IS_STRUCTURAL | pl.col("biotype").str.ends_with("miRNA")).fill_null(False)
+        matched = find_match(self.queries, self.targets)
+        related = first_found(
+            find_overlap(self.queries, self.targets_where(~is_small & ~IS_CODING), "sense"),
+            find_overlap(self.queries, self.coding_targets, "sense"),
+        )
+        rows = first_found(matched, related)
+        kinds = pl.Series(["new locus", "new isoform", "known"])
+        return pl.DataFrame(
+            {
+                "novelty": kinds.gather(np.where(matched != NONE, 2, related != NONE)),
+                "reference_id": self.look_up(rows),
+                "reference_gene_id": self.look_up(rows, "gene_id"),
+            }
+        )
+
+
+def spread(table: pl.DataFrame, marked: pl.Series) -> pl.DataFrame:
+    """A table of the marked rows only, padded with null rows for the others."""
+    return table.select(pl.all().gather(pl.when(marked).then(marked.cum_sum() - 1)))

@@ -1,0 +1,137 @@
+"""Each transcript's neighbours in the reference, found by a growing window, and the best one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from lncsieve.arrays import Bools, Ints
+from lncsieve.errors import UsageError
+from lncsieve.formats.annotation import MAX_COORDINATE
+from lncsieve.loci.classes import describe_pairs
+from lncsieve.loci.comparison import Comparison, spread
+from lncsieve.loci.intervals import ExonArrays, end_tree, exon_arrays, next_reaching, shared_bases
+from lncsieve.loci.overlap import NONE, find_overlap
+from lncsieve.loci.placement import Placed
+from lncsieve.loci.reference import IS_CODING
+from lncsieve.runtime.kernel import kernel
+from lncsieve.sequence.batch import offsets_of
+
+WINDOW, MAX_WINDOW = 10_000, 100_000
+_PAIRS_AT_ONCE = 200_000
+
+
+@dataclass(frozen=True)
+class Window:
+    """The search widens by `step` on each side until it finds a partner or reaches `limit`."""
+
+    step: int
+    limit: int
+
+    @classmethod
+    def of(cls, window: int = WINDOW, max_window: int | None = None) -> "Window":
+        limit = max(window, MAX_WINDOW) if max_window is None else max_window
+        if window < 1:
+            raise UsageError(f"the window must be at least 1, not {window}")
+        if limit < window:
+            raise UsageError(f"the window ({window}) is wider than the maximum window ({limit})")
+        return cls(min(window, MAX_COORDINATE), min(limit, MAX_COORDINATE))
+
+
+class Partners:
+    """Pairs are described on demand, as two crowded loci can make millions of them."""
+
+    def __init__(self, comparison: Comparison, targets: Placed, window: Window) -> None:
+        self._comparison, self._targets = comparison, targets
+        ours, theirs = comparison.queries.exons.spans, targets.exons.spans
+        starts, ends = theirs.starts, np.sort(theirs.ends)
+        begun = np.searchsorted(starts, ours.ends, "right")
+        far = np.iinfo(np.int64).max // 2
+        gaps_right = np.r_[starts, far][begun] - ours.ends
+        gaps_left = ours.starts - np.maximum.accumulate(np.r_[-far, theirs.ends])[begun]
+        steps = -(-np.clip(np.minimum(gaps_left, gaps_right), 1, window.limit) // window.step)
+        widths = np.minimum(steps * window.step, window.limit)
+        self._lows, self._highs = ours.starts - widths, ours.ends + widths
+        self.counts = np.searchsorted(starts, self._highs, "right")
+        self.counts -= np.searchsorted(ends, self._lows)
+        self._on_exons = find_overlap(comparison.queries, targets, "either") != NONE
+        order = comparison.reference.transcripts.select(pl.arg_sort_by(~IS_CODING, "id", "start"))
+        precedence = np.argsort(order.to_series().to_numpy())[targets.rows]
+        self._index = (starts, theirs.ends, end_tree(theirs.ends), precedence)
+
+    def best(self) -> pl.DataFrame:
+        """One row per transcript; the partner's columns are null where there is none."""
+        rows = np.arange(len(self.counts))
+        best, _ = self._visit(rows, 0)
+        paired = self.counts > 0
+        pairs = self._describe(rows[paired], best[paired]).drop("id", "gene_id", "biotype")
+        return spread(pairs, pl.Series(paired))
+
+    def tables(self) -> Iterator[pl.DataFrame]:
+        """Every pair, each transcript's best first, in at least one piece."""
+        offsets = offsets_of(self.counts)
+        cuts = np.flatnonzero(np.diff(offsets[:-1] // _PAIRS_AT_ONCE)) + 1
+        for rows in np.split(np.arange(len(self.counts)), cuts):
+            counts = self.counts[rows]
+            best, pairs = self._visit(rows, counts.sum())
+            is_best = pairs[:, 0] == np.repeat(best[:, 0], counts)
+            owners = np.repeat(rows, counts)
+            order = np.lexsort((~is_best, owners))
+            table = self._describe(owners, pairs[order])
+            yield table.insert_column(3, pl.Series("is_best", is_best[order]))
+
+    def table(self) -> pl.DataFrame:
+        return pl.concat(self.tables())
+
+    def _visit(self, rows: Ints, pair_count: int) -> tuple[Ints, Ints]:
+        best, pairs = np.zeros((len(rows), 2), np.int64), np.empty((pair_count, 2), np.int64)
+        _visit_pairs(
+            rows,
+            (exon_arrays(self._comparison.queries.exons), exon_arrays(self._targets.exons)),
+            (self._lows, self._highs, self._on_exons),
+            self._index,
+            best,
+            pairs,
+        )
+        return best, pairs
+
+    def _describe(self, rows: Ints, pairs: Ints) -> pl.DataFrame:
+        return describe_pairs(self._comparison, rows, self._targets, pairs[:, 0], pairs[:, 1])
+
+
+@kernel
+def _visit_pairs(
+    rows: Ints,
+    exons: tuple[ExonArrays, ExonArrays],
+    windows: tuple[Ints, Ints, Bools],
+    index: tuple[Ints, Ints, Ints, Ints],
+    best: Ints,
+    pairs: Ints,
+) -> None:
+    """Fill `best`, and `pairs` unless it is empty, with targets and their shared exonic bases.
+
+    The best shares most bases; then is nearest; then is not contained; then has precedence.
+    """
+    ours, theirs = exons
+    lows, highs, on_exons = windows
+    starts, ends, tree, precedence = index
+    filled = 0
+    for slot in range(len(rows)):
+        row = rows[slot]
+        start, end = ours[0][ours[2][row]], ours[1][ours[2][row + 1] - 1]
+        top = (1, 0, 0)
+        target = next_reaching(tree, np.int64(0), lows[row])  # type: ignore[arg-type]
+        while target < len(starts) and starts[target] <= highs[row]:
+            distance = max(starts[target] - end, start - ends[target], 0)
+            shared = (
+                shared_bases(ours, row, theirs, target) if on_exons[row] and not distance else 0
+            )
+            contained = start <= starts[target] and ends[target] <= end
+            rank = (-shared, distance, contained * 2**32 + precedence[target])
+            if rank < top:
+                top, best[slot, 0], best[slot, 1] = rank, target, shared
+            if len(pairs):
+                pairs[filled, 0], pairs[filled, 1] = target, shared
+                filled += 1
+            target = next_reaching(tree, target + 1, lows[row])

@@ -1,0 +1,87 @@
+"""Two annotations on one axis, with their sequences laid end to end and far apart."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from lncsieve.arrays import Bools, Ints
+from lncsieve.formats.annotation import MAX_COORDINATE, Annotation, Exons
+from lncsieve.formats.sequence_names import match_names, report_matches
+
+PLUS, MINUS, UNSTRANDED = 1, -1, 0
+_SEQUENCE_SPACING = 4 * MAX_COORDINATE
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """Transcripts, or intervals that belong to them, on the shared axis."""
+
+    exons: Exons
+    strands: Ints
+    rows: Ints
+    """Each one's transcript in the annotation."""
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def take(self, picked: Ints | Bools) -> "Placed":
+        indexes: Ints = np.arange(len(self))[picked]
+        return Placed(self.exons.take(indexes), self.strands[indexes], self.rows[indexes])
+
+    def among(self, marked: Bools) -> "Placed":
+        """Those whose transcript is marked, by a mask over the whole annotation."""
+        return self.take(marked[self.rows])
+
+    @property
+    def spans(self) -> "Placed":
+        return replace(self, exons=self.exons.spans)
+
+    @property
+    def introns(self) -> "Placed":
+        exons = self.exons
+        before = np.flatnonzero(exons.owners[1:] == exons.owners[:-1])
+        gaps = Exons.unspliced(exons.ends[before] + 1, exons.starts[before + 1] - 1)
+        return Placed(gaps, self.strands[exons.owners[before]], self.rows[exons.owners[before]])
+
+    def downstream(self, width: int) -> "Placed":
+        """The bases just past each 3' end."""
+        spans = self.exons.spans
+        starts = np.where(self.strands == MINUS, spans.starts - width, spans.ends + 1)
+        return replace(self, exons=Exons.unspliced(starts, starts + width - 1))
+
+
+def match_sequences(queries: Annotation, reference: Annotation) -> dict[str, str]:
+    """The reference's name for each sequence that both have; an error if there is none."""
+    matches = match_names(queries.seqids, reference.seqids)
+    report_matches(matches, {queries.name: queries.seqids, reference.name: reference.seqids})
+    return matches
+
+
+def place_together(
+    queries: Annotation, reference: Annotation, matches: dict[str, str]
+) -> tuple[Placed, Placed]:
+    """The queries in their own order, and the reference by position, whatever its file's order."""
+    slots = {name: slot for slot, name in enumerate(reference.seqids)}
+    query_slots = {
+        name: slots[matches[name]] if name in matches else len(slots) + index
+        for index, name in enumerate(queries.seqids)
+    }
+    slot = pl.col("seqid").replace_strict(slots)
+    order = reference.transcripts.select(pl.arg_sort_by(slot, "start", "end", "id"))
+    return _place(queries, query_slots), _place(reference, slots).take(order[:, 0].to_numpy())
+
+
+def strands_of(annotation: Annotation) -> Ints:
+    strands = {"+": PLUS, "-": MINUS, ".": UNSTRANDED}
+    return annotation.transcripts["strand"].replace_strict(strands).to_numpy()
+
+
+def _place(annotation: Annotation, slots: dict[str, int]) -> Placed:
+    exons, table = annotation.exons, annotation.transcripts
+    shifts = table["seqid"].replace_strict(slots).to_numpy()[exons.owners] * _SEQUENCE_SPACING
+    return Placed(
+        Exons(exons.starts + shifts, exons.ends + shifts, exons.offsets),
+        strands_of(annotation),
+        np.arange(len(annotation)),
+    )

@@ -1,0 +1,160 @@
+"""From an assembly to a classified lncRNA catalogue: filter, coding potential, classes."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import asdict, dataclass, replace
+
+import polars as pl
+
+from lncsieve.errors import UsageError
+from lncsieve.formats.annotation import join_notes
+from lncsieve.formats.annotation_reader import read_annotation
+from lncsieve.formats.genome import genome_files
+from lncsieve.formats.inputs import FilePath, open_input
+from lncsieve.formats.output_folder import open_folder
+from lncsieve.formats.splicing import splice_together
+from lncsieve.formats.transcripts import ProgressCallback, holds_annotation, require_genome
+from lncsieve.loci import fates
+from lncsieve.loci.assembly import Assembly
+from lncsieve.loci.coding_references import decide_coding
+from lncsieve.loci.comparison import Comparison
+from lncsieve.loci.filtering import FilterRules
+from lncsieve.loci.partners import WINDOW, Window
+from lncsieve.loci.placement import match_sequences
+from lncsieve.loci.reference import log_biotypes, select, tally
+from lncsieve.loci.result import FILE_NAMES, Annotated
+from lncsieve.loci.summary import describe_input, summarise
+from lncsieve.runtime.executor import Workers
+from lncsieve.scoring.predictor import Predictor
+
+log = logging.getLogger(__name__)
+
+_FIRST_COLUMNS = ["id", "gene_id", "biotype", "reason", "coding_probability", "class"]
+_WORKING_COLUMNS = ["rule", "label", "peptide", "model_note", "in_coding_gene"]
+
+
+@dataclass(frozen=True)
+class _Job:
+    assembly: FilePath
+    reference: FilePath | None
+    genome: FilePath | None
+    gene_map: FilePath | None
+    rules: FilterRules
+    predictor: Predictor
+    window: Window
+    workers: Workers
+
+    @property
+    def files(self) -> Sequence[tuple[str, FilePath]]:
+        paths = {"assembly": self.assembly, "reference": self.reference, "gene_map": self.gene_map}
+        named = [(role, path) for role, path in paths.items() if path is not None]
+        return named + [("genome", path) for path in genome_files(self.genome)]
+
+
+def annotate(
+    assembly: FilePath,
+    reference: FilePath | None = None,
+    genome: FilePath | None = None,
+    output: FilePath | None = None,
+    *,
+    rules: FilterRules | None = None,
+    predictor: Predictor | None = None,
+    window: int = WINDOW,
+    max_window: int | None = None,
+    gene_map: FilePath | None = None,
+    threads: int | None = None,
+    progress: ProgressCallback | None = None,
+) -> Annotated:
+    """Annotate a GTF, GFF3 or BED12 with its `genome`, or a FASTA; write to the folder `output`."""
+    job = _Job(
+        *(assembly, reference, genome, gene_map),
+        rules or FilterRules(),
+        predictor or Predictor.create(),
+        Window.of(window, max_window),
+        Workers.threads(threads),
+    )
+    inputs = [path for _, path in job.files]
+    with nullcontext() if output is None else open_folder(output, FILE_NAMES, inputs) as draft:
+        result = _run(job, progress)
+        if draft:
+            result.write(draft)
+    return result
+
+
+def _run(job: _Job, progress: ProgressCallback | None) -> Annotated:
+    assembly, comparison = _read(job)
+    table = assembly.transcripts.with_columns(
+        assembly.gene_ids(job.gene_map),
+        assembly.gc_contents(job.workers),
+        *assembly.removals(comparison, job.rules),
+    )
+    calls = assembly.calls(table["rule"].is_null(), job.predictor, job.workers, progress)
+    table = fates.with_biotypes(table.hstack(calls))
+    spliced, partners = assembly.spliced, None
+    if spliced:
+        table, annotation = fates.oriented(table, spliced.annotation)
+        spliced = replace(spliced, annotation=annotation.with_columns(gene_id=table["gene_id"]))
+    if comparison and spliced:
+        comparison = comparison.updated(spliced.annotation)
+        table, partners = fates.with_positions(table, comparison, job.window)
+    else:
+        table = fates.without_positions(table)
+    table, genes = fates.with_genes(table)
+    _log_counts(table)
+    options = {**asdict(job.rules), "window": job.window.step, "max_window": job.window.limit}
+    inputs = list(job.workers.map(lambda file: describe_input(*file), job.files))
+    return Annotated(
+        _published_columns(table),
+        genes,
+        summarise(table, genes, job.predictor, options, inputs),
+        partners,
+        spliced.annotation if spliced else None,
+        table["peptide"],
+        spliced.batches if spliced else assembly.sequences,
+    )
+
+
+def _read(job: _Job) -> tuple[Assembly, Comparison | None]:
+    """Read everything, making the quick checks before the long pass over the genome."""
+    rules = job.rules
+    if job.reference is None and (
+        rules.selection or rules.intergenic_only or rules.single_exon == "antisense"
+    ):
+        raise UsageError("--biotype, --intergenic-only and antisense exons need a --reference")
+    with open_input(job.assembly) as source:
+        if not holds_annotation(source):
+            assembly = Assembly.from_fasta(source)
+            if job.reference or job.genome or rules.single_exon != "keep":
+                raise UsageError(
+                    f"{source.name} is a FASTA, which has no exons to place: give the assembly as "
+                    "GTF, or leave out --reference, --genome and --single-exon"
+                )
+            return assembly, None
+        genome = require_genome(source, job.genome)
+        annotation = read_annotation(source, exon_attributes=True)
+    if job.reference is None:
+        return Assembly.from_spliced(*splice_together([annotation], genome)), None
+    reference = read_annotation(job.reference)
+    matches = match_sequences(annotation, reference)
+    select(reference, rules.selection)
+    undecided = [reference] * reference.transcripts["coding"].has_nulls()
+    spliced, *references = splice_together([annotation, *undecided], genome)
+    if references:
+        reference = decide_coding(references[0], job.predictor, job.workers)
+    log_biotypes(reference)
+    return Assembly.from_spliced(spliced), Comparison.of(spliced.annotation, reference, matches)
+
+
+def _log_counts(table: pl.DataFrame) -> None:
+    log.info("%s transcripts: %s.", f"{len(table):,}", tally(table["biotype"]))
+    for title, column in (("Filtered", "rule"), ("lncRNA classes", "class")):
+        if table[column].count():
+            log.info("%s: %s.", title, tally(table[column]))
+
+
+def _published_columns(table: pl.DataFrame) -> pl.DataFrame:
+    # The reader and the model both note a duplicate id.
+    notes = join_notes("note", "model_note").str.split("; ").list.unique(maintain_order=True)
+    others = pl.exclude(*_FIRST_COLUMNS, *_WORKING_COLUMNS, "note")
+    return table.select(*_FIRST_COLUMNS, others, note=notes.list.join("; "))

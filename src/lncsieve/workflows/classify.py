@@ -1,0 +1,77 @@
+"""Where each lncRNA lies among the transcripts of a reference."""
+
+import logging
+from collections.abc import Iterator
+from typing import Literal, get_args
+
+import polars as pl
+
+from lncsieve.errors import UsageError
+from lncsieve.formats.annotation import join_notes
+from lncsieve.formats.annotation_reader import read_annotation
+from lncsieve.formats.inputs import FilePath
+from lncsieve.loci.classes import feelnc_layout, plain_class
+from lncsieve.loci.comparison import Comparison
+from lncsieve.loci.overlap import find_match
+from lncsieve.loci.partners import WINDOW, Partners, Window
+from lncsieve.loci.placement import Placed
+from lncsieve.loci.reference import IS_CODING, tally
+
+log = logging.getLogger(__name__)
+
+Layout = Literal["tsv", "feelnc"]
+
+
+def classify(
+    lncrnas: FilePath,
+    reference: FilePath,
+    *,
+    window: int = WINDOW,
+    max_window: int | None = None,
+    format: Layout = "tsv",
+    biotypes: bool = False,
+) -> pl.DataFrame:
+    """One row per transcript, or with `format="feelnc"` one per partner.
+
+    The options and columns are those of `lncsieve classify`.
+    """
+    _, tables = classify_in_pieces(
+        lncrnas, reference, Window.of(window, max_window), format, biotypes
+    )
+    return pl.concat(tables)
+
+
+def classify_in_pieces(
+    lncrnas: FilePath, reference: FilePath, window: Window, layout: Layout, biotypes: bool
+) -> tuple[pl.DataFrame, Iterator[pl.DataFrame]]:
+    """The table of transcripts, and the chosen layout's table a piece at a time."""
+    if layout not in get_args(Layout):
+        raise UsageError(f"the format must be tsv or feelnc, not {layout!r}")
+    comparison = Comparison.of(read_annotation(lncrnas), read_annotation(reference))
+    targets = comparison.targets if layout == "feelnc" else _other_genes(comparison)
+    partners = Partners(comparison, targets, window)
+    best = partners.best()
+    table = comparison.assembly.transcripts.hstack(best).select(
+        *["id", "gene_id", *["biotype"] * biotypes, "seqid", "start", "end", "strand"],
+        *["exons", "length"],
+        plain_class(),
+        *best.columns,
+        partners=partners.counts,
+        note=join_notes("note", comparison.marks()),
+    )
+    log.info(
+        "Classes: %s. Without a partner within %s nt: %s.",
+        tally(table["class"]),
+        f"{window.limit:,}",
+        f"{table['partner_id'].null_count():,}",
+    )
+    if layout == "tsv":
+        return table, iter([table])
+    return table, (feelnc_layout(pairs, biotypes) for pairs in partners.tables())
+
+
+def _other_genes(comparison: Comparison) -> Placed:
+    """The reference less the input's own genes, or each known lncRNA would partner itself."""
+    matches = find_match(comparison.queries, comparison.targets_where(~IS_CODING))
+    own_genes = comparison.look_up(matches, "gene_id").drop_nulls()
+    return comparison.targets_where(IS_CODING | ~pl.col("gene_id").is_in(own_genes.implode()))

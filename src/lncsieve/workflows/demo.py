@@ -1,0 +1,25 @@
+"""A first run that needs no files."""
+
+import logging
+from pathlib import Path
+
+from lncsieve.formats.inputs import FilePath
+from lncsieve.formats.output_folder import open_folder
+from lncsieve.loci.result import Annotated
+from lncsieve.loci.simulation import FILE_NAMES, simulate_project
+from lncsieve.workflows.annotate import annotate
+
+log = logging.getLogger(__name__)
+
+
+def demo(output: FilePath) -> Annotated:
+    """Write a small simulated project into `output`/example, and annotate it into `output`."""
+    example = Path(output, "example")
+    with open_folder(example, FILE_NAMES) as draft:
+        simulate_project(draft)
+    assembly, reference, genome = (example / name for name in FILE_NAMES)
+    log.info(
+        "Simulated an example. Running: lncsieve annotate %s --reference %s --genome %s -o %s",
+        *(assembly, reference, genome, output),
+    )
+    return annotate(assembly, reference, genome, output)
