@@ -100,5 +100,4 @@ class Assembly:
 
 
 def _gc_contents(batch: Batch) -> Floats:
-    shares = gc_content(Spans(batch.bases, batch.offsets[:-1], batch.offsets[1:]))
-    return np.where(batch.known_counts > 0, shares, np.nan)
+    return gc_content(Spans(batch.bases, batch.offsets[:-1], batch.offsets[1:]))

@@ -86,7 +86,6 @@ def with_positions(
     table = table.hstack(spread(best, is_lncrna)).with_columns(
         novelty["novelty"],
         *(pl.coalesce(name, novelty[name]) for name in ("reference_id", "reference_gene_id")),
-        model_note=pl.when(turned).then(other_notes.replace("", None)).otherwise("model_note"),
         note=join_notes("note", novelty["mark"]),
     )
     in_coding_gene = novelty["reference_gene_id"].is_in(coding_genes)

@@ -110,7 +110,7 @@ def _fill_slot(
     lncrnas: Iterator[tuple[Bytes, tuple[int, int]]],
 ) -> list[_Locus]:
     mrna, orf = next(mrnas)
-    exons = _plant(letters, mrna, _GENE_START, [_FIRST_INTRON, *[700] * 6])
+    exons = _plant(letters, mrna, _GENE_START, [_FIRST_INTRON, *[600] * 11])
     gene, intron = _Locus("known mRNA", "+", exons, orf), exons[0][1]
     other, _ = next(mrnas if "mRNA" in kind else lncrnas)
     other = other[:150] if kind == "fragment" else other
