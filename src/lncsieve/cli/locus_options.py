@@ -59,6 +59,10 @@ Biotype = Annotated[
         "[default: coding ones, rRNA, tRNA, snRNA, snoRNA and pseudogenes]",
     ),
 ]
+Threads = Annotated[
+    int | None,
+    typer.Option("-p", "--threads", "--proc", metavar="N", min=1, help="[default: all available]"),
+]
 Window = Annotated[
     int, typer.Option("-w", "--window", metavar="N", help="Step of the search for partners.")
 ]

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from lncsieve.formats.annotation import MAX_COORDINATE, Annotation, Exons, join_notes
+from lncsieve.formats.annotation_identity import IDENTITY, number_transcripts
 from lncsieve.formats.annotation_rows import CDS, EXON, STOP, TRANSCRIPT, read_rows
 from lncsieve.formats.attributes import as_gtf, gtf_value, without
 from lncsieve.formats.biotypes import with_biotypes
@@ -16,8 +17,6 @@ from lncsieve.sequence.batch import offsets_of
 
 log = logging.getLogger(__name__)
 
-# Parts belong together only if all of these agree, so that a reused id never fuses transcripts.
-_IDENTITY = ["id", "gene", "seqid", "strand"]
 _DETAILS = ["source", "score", "attributes"]
 _EXON_KEYS = ("exon_number", "exon_id", "exon_version")
 _COLUMNS = ["id", "gene_id", "seqid", "strand", "source", "score", "cds_start", "cds_end"]
@@ -41,7 +40,7 @@ def read_annotation(source: Input | FilePath, exon_attributes: bool = False) -> 
     if holds_sequences(source):
         raise source.error("this is FASTA or FASTQ, where GTF, GFF3 or BED12 is needed")
     rows = _add_childless_transcripts(_collect(source, exon_attributes))
-    parts = _assign_headers(rows)
+    parts = number_transcripts(rows.parts, rows.groups, rows.headers)
     exons = _merge_exons(parts)
     offsets = offsets_of(np.bincount(exons["transcript"].to_numpy()))
     overlapped = np.logical_or.reduceat(exons["overlapped"].to_numpy(), offsets[:-1])
@@ -71,10 +70,11 @@ def _collect(source: Input, exon_attributes: bool) -> _Rows:
         headers.append(rows.filter(role >= TRANSCRIPT).with_columns(_copied("id", "attributes")))
         rows = rows.filter(role < TRANSCRIPT).with_row_index("index", count)
         count += len(rows)
-        rows = rows.with_columns(leader=index.first().over(*_IDENTITY, role == EXON))
+        rows = rows.with_columns(leader=index.first().over(*IDENTITY, role == EXON))
         leaders.append(rows.filter(index == pl.col("leader")).with_columns(_copied("attributes")))
         own = pl.when(role == EXON).then("attributes") + "" if exon_attributes else None
-        parts.append(rows.select(*kept, attributes=own))
+        numbered_one = pl.col("attributes").str.contains(r'exon_number "?1"?;') & (role == EXON)
+        parts.append(rows.select(*kept, attributes=own, numbered_one=numbered_one))
     if not count:
         raise source.error("the file holds no transcripts: it has no exon or CDS rows")
     header_rows = pl.concat(headers)
@@ -89,12 +89,12 @@ def _collect(source: Input, exon_attributes: bool) -> _Rows:
             gene.fill_null(pl.when(pl.col("id") != "").then(gene.max().over("id", "seqid")))
         )
         .sort(role != EXON, "line", maintain_order=True)
-        .with_columns(group=pl.col("leader").first().over(_IDENTITY).rank("dense") - 1)
+        .with_columns(group=pl.col("leader").first().over(IDENTITY).rank("dense") - 1)
     )
     groups = members.unique("group", keep="first").sort("group")
     return _Rows(
         pl.concat(parts).join(members.select("leader", "group"), "leader").drop("leader"),
-        groups.select("group", *_IDENTITY, *_DETAILS),
+        groups.select("group", *IDENTITY, *_DETAILS),
         header_rows.filter(~is_protein).sort("line"),
     )
 
@@ -107,62 +107,13 @@ def _add_childless_transcripts(rows: _Rows) -> _Rows:
         .join(pl.concat([rows.groups.select("seqid", "id"), parents]), ["seqid", "id"], "anti")
         .sort("line")
         .with_row_index("group", len(rows.groups))
-        .with_columns(attributes=pl.lit(None, rows.parts["attributes"].dtype))
+        .with_columns(attributes=pl.lit(None, rows.parts["attributes"].dtype), numbered_one=False)
     )
     return _Rows(
         pl.concat([rows.parts, childless.select(rows.parts.columns)]),
         pl.concat([rows.groups, childless.select(rows.groups.columns)], how="vertical_relaxed"),
         rows.headers,
     )
-
-
-def _assign_headers(rows: _Rows) -> pl.DataFrame:
-    """Give each part its `header` (a line number, or 0) and its `transcript` in input order."""
-    headers = rows.headers.select(
-        *_IDENTITY, "role", header="line", header_start="start", header_end="end"
-    )
-    groups = rows.groups.select("group", *_IDENTITY)
-    matches = groups.join(headers.filter(pl.col("role") == TRANSCRIPT), _IDENTITY, nulls_equal=True)
-    # A header may lack its parts' gene or strand, and in GFF3 it may be a gene.
-    for keys in (["id", "seqid", "strand"], ["id", "seqid"]):
-        unmatched = groups.filter(pl.col("id") != "").join(matches, "group", "anti")
-        found = unmatched.join(headers, keys)
-        found = found.filter(pl.col("role") == pl.col("role").min().over("group"))
-        matches = pl.concat([matches, found.select(matches.columns)])
-    matches = matches.select("group", "header", "header_start", "header_end")
-    several = matches.filter(pl.col("group").is_duplicated())
-    parts = rows.parts.join(
-        matches.join(several, "group", "anti").select("group", "header"), "group", "left"
-    )
-    if len(several):
-        contested = pl.col("group").is_in(several["group"].implode())
-        settled = _choose_headers(parts.filter(contested).drop("header"), several)
-        parts = pl.concat([parts.filter(~contested), settled.select(parts.columns)])
-    parts = parts.with_columns(pl.col("header").fill_null(0))
-    first_line = pl.min_horizontal(pl.col("header").replace(0, None), "line")
-    order = (
-        parts.group_by("group", "header")
-        .agg(pl.col("line").min())
-        .sort(first_line, "group")
-        .select("group", "header", transcript=pl.int_range(pl.len()))
-    )
-    return parts.join(order, ["group", "header"]).sort(
-        pl.col("transcript") * MAX_COORDINATE + pl.col("start"), "end", "line"
-    )
-
-
-def _choose_headers(parts: pl.DataFrame, headers: pl.DataFrame) -> pl.DataFrame:
-    """Of several headers of one id: the last above a part if it covers it, else the last left."""
-
-    def last_before(rows: pl.DataFrame, own: str, theirs: str) -> pl.DataFrame:
-        return rows.sort(own).join_asof(
-            headers.sort(theirs), left_on=own, right_on=theirs, by="group", check_sortedness=False
-        )
-
-    above = last_before(parts, "line", "header")
-    covers = (pl.col("header_start") <= pl.col("start")) & (pl.col("end") <= pl.col("header_end"))
-    strays = above.filter(~covers.fill_null(False)).select(parts.columns)
-    return pl.concat([above.filter(covers), last_before(strays, "start", "header_start")])
 
 
 def _merge_exons(parts: pl.DataFrame) -> pl.DataFrame:

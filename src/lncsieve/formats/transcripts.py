@@ -15,7 +15,8 @@ Source = FilePath | Sequence[FilePath] | Records | Batch
 ProgressCallback = Callable[[int, float | None], None]
 """Told the records just read, and the share of all input read so far if that is known."""
 
-_ANNOTATION_LINE = re.compile(rb"\A\s*#|[\t ]\d+[\t ]+\d+[\t ]")
+# A start and an end, then a strand one column on (GTF, GFF3) or two (BED).
+_ANNOTATION_LINE = re.compile(rb"##gff|\s\d+\s+\d+\s+(\S+\s+){1,2}[-+.?*]\s")
 
 
 @dataclass(frozen=True)

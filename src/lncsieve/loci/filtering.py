@@ -29,7 +29,7 @@ class FilterRules:
     single_exon: SingleExon = "keep"
     min_two_exon: int = 25
     """The shortest exon that a two-exon transcript may have."""
-    max_overlap: float = 0
+    max_overlap: float = 0.0
     """The share of a transcript that may lie on one reference transcript's sense exons."""
     intergenic_only: bool = False
     biotype: str | Sequence[str] = ()

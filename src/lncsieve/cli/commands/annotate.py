@@ -39,7 +39,7 @@ def command(
     specificity: options.Specificity = None,
     window: locus_options.Window = WINDOW,
     max_window: locus_options.MaxWindow = None,
-    threads: options.Threads = None,
+    threads: locus_options.Threads = None,
 ) -> None:
     """Turn an assembly into a classified lncRNA catalogue."""
     assembly = locus_options.one_input(assembly, infile)

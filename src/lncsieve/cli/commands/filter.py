@@ -30,7 +30,7 @@ def command(
     max_overlap: locus_options.MaxOverlap = FilterRules.max_overlap,
     intergenic_only: locus_options.IntergenicOnly = False,
     biotype: locus_options.Biotype = None,
-    threads: options.Threads = None,
+    threads: locus_options.Threads = None,
 ) -> None:
     """Keep the assembled transcripts that could be lncRNAs, as GTF."""
     assembly = locus_options.one_input(assembly, infile)
