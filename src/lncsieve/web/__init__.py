@@ -1,0 +1,1 @@
+"""The web server: pages and a JSON API over a queue of `predict` jobs."""

@@ -1,0 +1,109 @@
+"""Running one job: the same calls as `lncsieve predict`, written into the job's folder."""
+
+import logging
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+import polars as pl
+
+from lncsieve.families import folding
+from lncsieve.formats.dot_bracket import write_structures
+from lncsieve.formats.fasta import write_fasta
+from lncsieve.formats.outputs import write_tsv
+from lncsieve.formats.transcripts import Transcripts
+from lncsieve.runtime.executor import Workers
+from lncsieve.scoring import stream
+from lncsieve.scoring.peptides import write_peptides
+from lncsieve.scoring.predictor import Calls, Predictor
+from lncsieve.sequence.batch import BATCH_BASES, MIN_LNCRNA_LENGTH, Batch
+from lncsieve.version import __version__
+from lncsieve.web.intake import read_upload
+from lncsieve.web.job import Job, Summary
+from lncsieve.web.offer import fold_window
+from lncsieve.web.results import LETTERS, ROWS
+from lncsieve.web.store import UPLOAD
+
+TABLE, LNCRNAS, PEPTIDES, STRUCTURES = "table.tsv", "lncrna.fa", "peptides.fa", "structures.dbn"
+
+
+def analyse(job: Job, folder: Path, workers: Workers, report: Callable[[float], None]) -> Summary:
+    """`report` is told the share done after each batch, and may raise to stop the job."""
+    predictor = job.options.predictor()
+    window = next(filter(None, map(fold_window, predictor.models)), None)
+    downloads = [TABLE, LNCRNAS, PEPTIDES, *([STRUCTURES] if window else [])]
+    batches = (
+        part
+        for batch in read_upload(folder / UPLOAD, job.name)
+        for part in batch.split(folding.BATCH_BASES if window else BATCH_BASES)
+    )
+    tables: list[pl.DataFrame] = []
+    done = 0
+    with ExitStack() as stack:
+        files = {
+            name: stack.enter_context((folder / name).open("wb")) for name in [*downloads, LETTERS]
+        }
+        messages = stack.enter_context(_strand_messages())
+        for batch, calls in _call(predictor, Transcripts(job.name, batches), workers):
+            _write(batch, calls, files, first=not tables)
+            if window:
+                folds = folding.fold(calls.batch, window)
+                write_structures(calls.batch, folds, files[STRUCTURES])
+            tables.append(calls.table)
+            done += len(batch) + len(batch.letters)
+            report(done / (job.transcripts + job.bases))
+    table = pl.concat(tables)
+    table.write_parquet(folder / ROWS)
+    labels = dict(table["label"].value_counts().sort("label").rows())
+    return Summary(labels=labels, messages=messages, downloads=downloads, version=__version__)
+
+
+def _call(
+    predictor: Predictor, transcripts: Transcripts, workers: Workers
+) -> Iterator[tuple[Batch, Calls]]:
+    """Pair calls with their records as uploaded; `Calls.batch` may hold them reversed."""
+    uploaded: deque[Batch] = deque()
+
+    def remember(batch: Batch) -> Batch:
+        uploaded.append(batch)
+        return batch
+
+    remembered = Transcripts(transcripts.name, map(remember, transcripts.batches))
+    for calls in stream.stream_calls(predictor, [remembered], workers):
+        yield uploaded.popleft(), calls
+
+
+def _write(uploaded: Batch, calls: Calls, files: Mapping[str, BinaryIO], first: bool) -> None:
+    write_tsv(calls.table, files[TABLE], header=first)
+    write_peptides(calls, files[PEPTIDES])
+    files[LETTERS].write(uploaded.letters.tobytes())
+    noncoding = (calls.table["label"] == "noncoding").to_numpy()
+    lncrnas = uploaded.take(np.flatnonzero(noncoding & (uploaded.lengths >= MIN_LNCRNA_LENGTH)))
+    descriptions = lncrnas.descriptions or []
+    headers = (
+        f"{name} {text}".rstrip(" ") for name, text in zip(lncrnas.ids, descriptions, strict=True)
+    )
+    write_fasta(headers, lncrnas.sequences(), files[LNCRNAS])
+
+
+@contextmanager
+def _strand_messages() -> Iterator[list[str]]:
+    """Divert this thread's messages about the strand from the server's log to the job."""
+    messages: list[str] = []
+    thread = threading.get_ident()
+
+    def divert(record: logging.LogRecord) -> bool:
+        if record.thread == thread:
+            messages.append(record.getMessage())
+        return record.thread != thread
+
+    stream.log.setLevel(logging.INFO)
+    stream.log.addFilter(divert)
+    try:
+        yield messages
+    finally:
+        stream.log.removeFilter(divert)

@@ -1,0 +1,152 @@
+"""The JSON API, which the pages use too. Docstrings here are its documentation."""
+
+import re
+from http import HTTPStatus
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form, Path, Query, Request, Response, UploadFile
+from fastapi.responses import FileResponse, PlainTextResponse
+from pydantic import ConfigDict, Field
+
+from lncsieve.scoring.catalogue import shipped_models
+from lncsieve.sequence.genetic_code import genetic_code
+from lncsieve.web import intake, picture, results
+from lncsieve.web.example import example_fasta
+from lncsieve.web.job import Job, Options
+from lncsieve.web.limits import Limits, RefusalError
+from lncsieve.web.offer import OfferedModel, offered_models
+from lncsieve.web.rendering import render
+from lncsieve.web.store import JobStore
+
+router = APIRouter(prefix="/api")
+
+_FILE_ENDINGS = re.compile(r"(\.(fa|fasta|fna|fq|fastq|txt|gz|bgz|bz2|xz|zst))+$", re.IGNORECASE)
+
+
+class Submission(Options):
+    # A misspelt option would otherwise give results under the default.
+    model_config = ConfigDict(extra="forbid")
+
+    file: UploadFile = Field(description="FASTA or FASTQ, compressed or not.")
+
+
+class SvgResponse(Response):
+    media_type = "image/svg+xml"
+
+
+async def _store(request: Request) -> JobStore:
+    return request.app.state.store
+
+
+Store = Annotated[JobStore, Depends(_store)]
+
+
+def _job(job_id: Annotated[str, Path(description="From the submission.")], store: Store) -> Job:
+    return store.get(job_id)
+
+
+AnyJob = Annotated[Job, Depends(_job)]
+
+
+async def _done_job(job: AnyJob) -> Job:
+    if job.state != "done":
+        raise RefusalError(HTTPStatus.CONFLICT, job.error or f"the job is still {job.state}")
+    return job
+
+
+DoneJob = Annotated[Job, Depends(_done_job)]
+Number = Annotated[int, Path(ge=1, lt=2**31, description="The place in the input, from 1.")]
+
+
+@router.post("/jobs", status_code=HTTPStatus.ACCEPTED)
+def submit_job(submission: Annotated[Submission, Form()], store: Store, request: Request) -> Job:
+    """Check a file and queue it. Send a multipart form; keep the id that comes back."""
+    options = Options(**submission.model_dump(exclude={"file"}))
+    job = intake.accept(store, submission.file.file, submission.file.filename or "upload", options)
+    request.app.state.runner.wake()
+    return job
+
+
+@router.get("/jobs/{job_id}")
+async def get_job(job: AnyJob) -> Job:
+    """A job's state and progress. Ask again until it is done or has failed."""
+    return job
+
+
+@router.delete("/jobs/{job_id}", status_code=HTTPStatus.NO_CONTENT)
+def delete_job(job: AnyJob, store: Store) -> None:
+    """Stop a job if it is running, and erase its sequences and results."""
+    store.delete(job.id)
+
+
+@router.get("/jobs/{job_id}/transcripts")
+def list_transcripts(
+    job: DoneJob, query: Annotated[results.RowQuery, Query()], store: Store
+) -> results.RowPage:
+    """One page of the table, filtered and sorted."""
+    return results.read_page(store.folder(job.id), query)
+
+
+@router.get("/jobs/{job_id}/transcripts/{number}")
+def get_transcript(job: DoneJob, number: Number, store: Store) -> picture.TranscriptDetail:
+    """One transcript's sequence, peptide, coding signal and frameshifts."""
+    record = results.read_record(store.folder(job.id), number)
+    return picture.describe(record, genetic_code(job.options.genetic_code))
+
+
+@router.get("/jobs/{job_id}/transcripts/{number}/picture.svg", response_class=SvgResponse)
+def draw_transcript(
+    job: DoneJob,
+    number: Number,
+    store: Store,
+    width: Annotated[int, Query(ge=200, le=4000, description="In pixels.")] = 1000,
+) -> str:
+    """The coding signal in three frames, with the chosen ORF and any frameshifts."""
+    record = results.read_record(store.folder(job.id), number)
+    code = genetic_code(job.options.genetic_code)
+    return render("picture.svg", **picture.lay_out(record, code, width))
+
+
+@router.get("/jobs/{job_id}/downloads/{name}", response_class=FileResponse)
+def download_results(
+    job: DoneJob,
+    name: Annotated[str, Path(description="One of the job's `summary.downloads`.")],
+    store: Store,
+) -> FileResponse:
+    """The table, the lncRNAs, the peptides or the structures, as a file."""
+    if not job.summary or name not in job.summary.downloads:
+        raise RefusalError(HTTPStatus.NOT_FOUND, f"the job has no download {name!r}")
+    stem = re.sub(r"[^\w.-]+", "_", _FILE_ENDINGS.sub("", job.name))[:60].strip("._-")
+    return FileResponse(
+        store.folder(job.id) / name,
+        media_type="application/octet-stream",
+        filename=f"{stem or 'lncsieve'}.{name}",
+    )
+
+
+@router.get("/models")
+def list_models() -> list[OfferedModel]:
+    """The models to choose from, the default first."""
+    return list(offered_models().values())
+
+
+@router.get("/models/{name}", response_class=FileResponse)
+def download_model(name: Annotated[str, Path(description="The model's.")]) -> FileResponse:
+    """A model's file, for `lncsieve predict --model FILE`."""
+    if name not in shipped_models():
+        raise RefusalError(HTTPStatus.NOT_FOUND, f"there is no model {name!r}")
+    return FileResponse(
+        shipped_models()[name], media_type="application/zip", filename=f"{name}.model"
+    )
+
+
+@router.get("/example", response_class=PlainTextResponse)
+def get_example() -> bytes:
+    """Simulated transcripts, as FASTA."""
+    return example_fasta()
+
+
+@router.get("/limits")
+async def get_limits(store: Store) -> Limits:
+    """What this server accepts, and how long it keeps results."""
+    return store.limits

@@ -1,0 +1,67 @@
+"""From an upload to a queued job. Bad or oversized input is refused here, without waiting."""
+
+import shutil
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import BinaryIO
+
+from lncsieve.formats.fasta import read_fasta
+from lncsieve.formats.inputs import open_input
+from lncsieve.formats.transcripts import holds_annotation, require_genome
+from lncsieve.sequence.batch import BATCH_BASES, Batch
+from lncsieve.web.job import Job, Options
+from lncsieve.web.limits import MEGABYTE, Limits, too_large
+from lncsieve.web.store import UPLOAD, JobStore
+
+_QUICK_TRANSCRIPTS = 2_000
+_MAX_NAME_LENGTH = 200
+
+
+def accept(store: JobStore, upload: BinaryIO, name: str, options: Options) -> Job:
+    options.predictor()
+    name = name[:_MAX_NAME_LENGTH]
+    with store.new_folder() as folder:
+        with (folder / UPLOAD).open("wb") as copy:
+            shutil.copyfileobj(upload, copy)
+        _check_unpacked_size(folder / UPLOAD, name, store.limits)
+        transcripts, bases = _count(folder / UPLOAD, name, options, store.limits)
+        job = Job(
+            id=folder.name,
+            name=name,
+            options=options,
+            transcripts=transcripts,
+            bases=bases,
+            submitted=datetime.now(UTC),
+        )
+        small = bases <= BATCH_BASES and transcripts <= _QUICK_TRANSCRIPTS
+        store.add(job, "quick" if small and not options.uses_structure else "long")
+    return store.get(job.id)
+
+
+def read_upload(path: Path, name: str) -> Iterator[Batch]:
+    """Messages use the name that the user knows the file by."""
+    with open_input(path, name) as file:
+        if holds_annotation(file):
+            require_genome(file, None)
+        yield from read_fasta(file)
+
+
+def _check_unpacked_size(path: Path, name: str, limits: Limits) -> None:
+    size = 0
+    with open_input(path, name) as file:
+        while chunk := file.read(MEGABYTE):
+            size += len(chunk)
+            if size > limits.upload_bytes:
+                raise limits.oversized(f"{name}, unpacked,")
+
+
+def _count(path: Path, name: str, options: Options, limits: Limits) -> tuple[int, int]:
+    transcripts = bases = 0
+    for batch in read_upload(path, name):
+        transcripts, bases = transcripts + len(batch), bases + len(batch.letters)
+        if transcripts > limits.transcripts:
+            raise too_large(f"{name} has over {limits.transcripts:,} transcripts")
+        if options.uses_structure and bases > limits.folded_bases:
+            raise too_large(f"{name} has over {limits.folded_bases:,} nt to fold")
+    return transcripts, bases

@@ -1,0 +1,73 @@
+"""A job and its options, as the API shows them and the store keeps them."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from lncsieve.errors import UsageError, import_extra
+from lncsieve.scoring.catalogue import DEFAULT_MODEL
+from lncsieve.scoring.joint import Rule
+from lncsieve.scoring.predictor import Predictor
+from lncsieve.scoring.strand import Strand
+from lncsieve.web.offer import offered_models
+
+Lane = Literal["quick", "long"]
+"""Small jobs have a queue of their own, so that they never wait for a large one."""
+
+
+class Options(BaseModel):
+    """Named and checked like the options of `lncsieve predict`."""
+
+    model: list[str] = Field([DEFAULT_MODEL], description="A shipped model's name; may repeat.")
+    combine: Rule | None = Field(
+        None, description="Call coding when most models do, or any does; else the first decides."
+    )
+    strand: Strand = Field("auto", description="Read records forward, or the better way round.")
+    genetic_code: int = Field(1, description="NCBI translation table.")
+    cutoff: float | None = Field(None, description="The lowest probability called coding.")
+    specificity: list[float] = Field(
+        [], description="Of coding, and of non-coding, calls; what falls between is uncertain."
+    )
+
+    @property
+    def uses_structure(self) -> bool:
+        return any(offered_models()[name].uses_structure for name in self.model)
+
+    def predictor(self) -> Predictor:
+        # Predictor would take any other name for a path on the server.
+        for name in self.model:
+            if name not in offered_models():
+                raise UsageError(f"{name!r} is not a shipped model ({', '.join(offered_models())})")
+        if self.uses_structure:
+            import_extra("RNA", "structure")
+        return Predictor.create(
+            self.model,
+            combine=self.combine,
+            strand=self.strand,
+            genetic_code=self.genetic_code,
+            cutoff=self.cutoff,
+            specificity=self.specificity or None,
+        )
+
+
+class Summary(BaseModel):
+    labels: dict[str, int] = Field(description="The number of transcripts with each label.")
+    messages: list[str] = Field(description="What the command line prints, such as the strand.")
+    downloads: list[str] = Field(description="The names under `downloads/`.")
+    version: str = Field(description="Of the lncsieve that ran the job.")
+
+
+class Job(BaseModel):
+    id: str = Field(description="Whoever has it can read and delete the job.")
+    name: str = Field(description="Of the uploaded file.")
+    options: Options
+    transcripts: int
+    bases: int
+    submitted: datetime
+    state: Literal["queued", "running", "done", "failed"] = "queued"
+    jobs_ahead: int = Field(0, description="While queued, the jobs that run first.")
+    progress: float = Field(0, description="From 0 to 1.")
+    expires: datetime | None = Field(None, description="Set when the job ends.")
+    summary: Summary | None = Field(None, description="Set when the job is done.")
+    error: str | None = Field(None, description="Set when the job has failed.")

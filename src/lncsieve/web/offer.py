@@ -1,0 +1,47 @@
+"""The models that a server offers: the shipped ones, and never a file."""
+
+from functools import cache
+from importlib.util import find_spec
+
+from pydantic import BaseModel, Field
+
+from lncsieve.families.extractor import Extractor
+from lncsieve.scoring.catalogue import shipped_models
+from lncsieve.scoring.model import Model
+from lncsieve.scoring.model_file import read_model
+
+
+class OfferedModel(BaseModel):
+    name: str
+    description: str
+    citation: str | None
+    cutoff: float = Field(description="The lowest probability that is called coding.")
+    uses_structure: bool = Field(description="Whether it folds each transcript.")
+    available: bool = Field(description="False if the server lacks the `structure` extra.")
+    file_bytes: int
+
+
+def fold_window(model: Model) -> int | None:
+    """The longest piece that a model folds, if it uses structures."""
+    if not model.recipe.get("families"):
+        return None
+    extractor = Extractor.from_recipe(model.recipe)
+    return extractor.fold_window if extractor.needs_structures else None
+
+
+@cache
+def offered_models() -> dict[str, OfferedModel]:
+    offered = {}
+    for name, path in shipped_models().items():
+        model = read_model(path, manifest_only=True)
+        uses_structure = fold_window(model) is not None
+        offered[name] = OfferedModel(
+            name=name,
+            description=model.description,
+            citation=model.provenance.get("citation"),
+            cutoff=model.cutoff,
+            uses_structure=uses_structure,
+            available=not uses_structure or find_spec("RNA") is not None,
+            file_bytes=path.stat().st_size,
+        )
+    return offered

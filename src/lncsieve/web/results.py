@@ -1,0 +1,91 @@
+"""Reading a finished job: pages of its table, and single transcripts."""
+
+from dataclasses import dataclass
+from http import HTTPStatus
+from pathlib import Path
+from typing import Any, Literal
+
+import polars as pl
+from pydantic import BaseModel, Field
+
+from lncsieve.errors import UsageError
+from lncsieve.sequence.batch import Batch
+from lncsieve.web.limits import RefusalError
+
+ROWS = "rows.parquet"
+LETTERS = "letters"
+"""Every sequence as uploaded, end to end."""
+
+
+class RowQuery(BaseModel):
+    search: str = Field("", max_length=1000, description="Text in the id, in either case.")
+    label: Literal["coding", "noncoding", "uncertain", "unscored"] | None = Field(
+        None, description="Only rows with this label."
+    )
+    sort: str = Field("number", description="A column; empty values come last.")
+    descending: bool = Field(False, description="Sort from high to low.")
+    offset: int = Field(0, ge=0, lt=2**31, description="Rows to skip.")
+    limit: int = Field(50, ge=1, le=1000, description="Rows to return, up to 1,000.")
+
+
+class RowPage(BaseModel):
+    total: int = Field(description="The rows that match, on all pages.")
+    rows: list[dict[str, Any]] = Field(
+        description="The columns of `lncsieve predict`, after `number`: the place in the input."
+    )
+
+
+@dataclass(frozen=True)
+class ScoredRecord:
+    row: dict[str, Any]
+    batch: Batch
+    """The one record, the way round that it was scored."""
+
+    @property
+    def is_reversed(self) -> bool:
+        return self.row["strand"] == "-"
+
+    @property
+    def orf(self) -> tuple[int, int]:
+        """0-based and half-open on `batch`; empty if there is none."""
+        start, end, length = self.row["orf_start"], self.row["orf_end"], self.row["length"]
+        if start is None:
+            return 0, 0
+        return (length - end, length - start + 1) if self.is_reversed else (start - 1, end)
+
+    def input_position(self, position: int) -> int:
+        """From 0-based on `batch` to 1-based on the uploaded record."""
+        return self.row["length"] - position if self.is_reversed else position + 1
+
+
+def read_page(folder: Path, query: RowQuery) -> RowPage:
+    rows = _scan(folder)
+    if query.sort not in (columns := rows.collect_schema().names()):
+        raise UsageError(f"cannot sort by {query.sort!r}; the columns are {', '.join(columns)}")
+    if query.search:
+        wanted = query.search.lower()
+        rows = rows.filter(pl.col("id").str.to_lowercase().str.contains(wanted, literal=True))
+    if query.label:
+        rows = rows.filter(pl.col("label") == query.label)
+    table = rows.collect()
+    keys = table.select(key=query.sort, place="number")
+    order = keys.select(
+        pl.arg_sort_by("key", "place", descending=[query.descending, False], nulls_last=True)
+    ).to_series()
+    return RowPage(total=len(table), rows=table[order.slice(query.offset, query.limit)].to_dicts())
+
+
+def read_record(folder: Path, number: int) -> ScoredRecord:
+    rows = _scan(folder).with_columns(end=pl.col("length").cum_sum())
+    found = rows.filter(pl.col("number") == number).collect().to_dicts()
+    if not found:
+        raise RefusalError(HTTPStatus.NOT_FOUND, f"the job has no transcript number {number}")
+    (row,) = found
+    with (folder / LETTERS).open("rb") as letters:
+        letters.seek(row.pop("end") - row["length"])
+        batch = Batch.from_strings([row["id"]], [letters.read(row["length"]).decode()])
+    return ScoredRecord(row, batch.reverse_complement(row["strand"] == "-"))
+
+
+def _scan(folder: Path) -> pl.LazyFrame:
+    return pl.scan_parquet(folder / ROWS, glob=False).with_row_index("number", 1)

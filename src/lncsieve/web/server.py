@@ -1,0 +1,112 @@
+"""Putting the application together, and serving it."""
+
+import logging
+import socket
+from collections.abc import Collection
+from contextlib import closing
+from http import HTTPStatus
+from ipaddress import ip_address
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from lncsieve.errors import LncsieveError, UsageError
+from lncsieve.runtime.executor import Workers
+from lncsieve.version import __version__
+from lncsieve.web import api, pages
+from lncsieve.web.guard import FORM_BYTES, Guard
+from lncsieve.web.limits import Limits, RefusalError
+from lncsieve.web.rendering import render
+from lncsieve.web.runner import Runner
+from lncsieve.web.store import JobStore
+
+log = logging.getLogger(__name__)
+
+_SHUTDOWN_SECONDS = 5
+
+
+def create_app(store: JobStore, runner: Runner, host_names: Collection[str] = ()) -> FastAPI:
+    app = FastAPI(
+        title="lncsieve",
+        summary="Tell long non-coding RNAs from mRNAs.",
+        version=__version__,
+        docs_url=None,
+        redoc_url=None,
+        separate_input_output_schemas=False,
+        # For bodies of undeclared length, which the guard cannot judge.
+        max_body_size=store.limits.upload_bytes + FORM_BYTES,
+        # Otherwise OTEL_* variables would send addresses, and so job ids, to a collector.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    app.state.store, app.state.runner = store, runner
+    app.include_router(api.router)
+    app.include_router(pages.router)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    app.add_middleware(Guard, host_names=host_names, limits=store.limits)
+    for kind in (LncsieveError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _explain)
+    return app
+
+
+async def _explain(request: Request, error: Exception) -> Response:
+    status, message, headers = int(HTTPStatus.BAD_REQUEST), str(error), None
+    if isinstance(error, RefusalError):
+        status = error.status
+    elif isinstance(error, HTTPException):
+        status, message, headers = error.status_code, error.detail, error.headers
+    elif isinstance(error, RequestValidationError):
+        message = "; ".join(
+            f"{'.'.join(map(str, fault['loc'][1:]))}: {fault['msg']}" for fault in error.errors()
+        )
+    if request.url.path.startswith("/api/"):
+        return JSONResponse({"detail": message}, status, headers)
+    return HTMLResponse(render("error.html", message=message), status, headers)
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        raise UsageError(
+            f"cannot listen: {error.strerror}; choose another --port or --host"
+        ) from error
+    # Connections inherit this; without it each reply can stall for 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def serve(
+    listener: socket.socket,
+    data_dir: Path,
+    limits: Limits,
+    workers: Workers,
+    host_names: Collection[str] = (),
+) -> None:
+    """Answer requests until a signal says to stop."""
+    with closing(JobStore(data_dir, limits)) as store:
+        runner = Runner(store, workers)
+        config = uvicorn.Config(
+            create_app(store, runner, host_names),
+            # An access log would be a list of job ids.
+            access_log=False,
+            log_level="warning",
+            ws="none",
+            timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+        )
+        with runner.running():
+            _announce(listener, data_dir)
+            uvicorn.Server(config).run([listener])
+
+
+def _announce(listener: socket.socket, data_dir: Path) -> None:
+    host, port = listener.getsockname()[:2]
+    if not ip_address(host).is_loopback:
+        log.warning("anyone who can reach this address can submit jobs, and traffic is plain HTTP.")
+    address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    log.info("Serving on %s with jobs kept in %s. Press Ctrl-C to stop.", address, data_dir)
