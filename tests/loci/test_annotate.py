@@ -271,3 +271,17 @@ def test_demo_runs_twice(cli, tmp_path):
     assert [cli("demo", "-o", tmp_path).status for _ in range(2)] == [0, 0]
     table = table_of((tmp_path / "transcripts.tsv").read_text())
     assert set(table["class"]) == {None, "intergenic", "divergent", "antisense", "intronic"}
+
+
+def test_a_reference_without_coding_genes_leaves_all_intergenic(project, annotate_text):
+    reference = gtf("L", (1, 500), seqid="chr1", transcript_type="lncRNA")
+    table = annotate_text(project.assembly.read_text(), reference)
+    assert set(table.filter(biotype="lncRNA")["class"]) == {"intergenic"}
+
+
+def test_a_fasta_of_fragments_only(tmp_path):
+    result = annotate(saved(tmp_path / "short.fa", ">a\nACGT\n>a\n\n"), output=tmp_path / "out")
+    assert (
+        result.transcripts.select("reason", "note").rows()
+        == [("length under 200 nt", "duplicate id")] * 2
+    )

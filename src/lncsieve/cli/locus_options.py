@@ -39,7 +39,9 @@ MinTwoExon = Annotated[
 MaxOverlap = Annotated[
     float,
     typer.Option(
-        *("-f", "--max-overlap", "--minfrac_over"),
+        "-f",
+        "--max-overlap",
+        "--minfrac_over",
         metavar="F",
         help="Share of a transcript that may lie on a reference transcript's sense exons.",
     ),
@@ -53,7 +55,8 @@ IntergenicOnly = Annotated[
 Biotype = Annotated[
     list[str] | None,
     typer.Option(
-        *("-b", "--biotype"),
+        "-b",
+        "--biotype",
         metavar="all|[KEY=]VALUE,...",
         help="The references that remove a transcript; may repeat. "
         "[default: coding ones, rRNA, tRNA, snRNA, snoRNA and pseudogenes]",

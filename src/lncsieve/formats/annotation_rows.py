@@ -138,7 +138,7 @@ def _name_gtf_rows(rows: pl.DataFrame) -> pl.DataFrame:
         id=gtf_value(attributes, "transcript_id"), gene=gtf_value(attributes, "gene_id")
     )
     # AUGUSTUS gives a header nothing but its name.
-    is_bare = (role >= TRANSCRIPT) & ~attributes.str.contains(" ", literal=True)
+    is_bare = (role >= TRANSCRIPT) & ~attributes.str.contains(r"\s")
     name = pl.when(is_bare).then(attributes).when(role == OTHER_HEADER).then("gene").otherwise("id")
     return rows.with_columns(id=name, attributes=pl.when(~is_bare).then(attributes))
 

@@ -13,6 +13,7 @@ from lncsieve.formats.outputs import write_tsv
 from lncsieve.sequence.batch import offsets_of
 
 _TRANSCRIPTS_AT_ONCE = 10_000
+_GTF_COLUMNS = ("seqid", "source", "type", "start", "end", "score", "strand")
 _ID_KEYS = ("gene_id", "transcript_id", "ID", "Parent")
 
 
@@ -31,7 +32,7 @@ def write_gtf(annotation: Annotation, stream: BinaryIO, **added: pl.Expr | pl.Se
         own = (own.str.strip_chars_end("; ") + ";").replace(";", None)
         shared = table.select("seqid", "source", "score", "strand", "leading")[rows["row"]]
         columns = rows.hstack(shared).select(
-            *["seqid", "source", "type", "start", "end", "score", "strand"],
+            *_GTF_COLUMNS,
             pl.col("phase").cast(pl.String).fill_null("."),
             pl.concat_str("leading", own, separator=" ", ignore_nulls=True),
         )
@@ -58,7 +59,7 @@ def write_bed(annotation: Annotation, stream: BinaryIO) -> None:
             pl.col("cds_start").clip(start, end).fill_null(start) - 1,
             pl.col("cds_end").clip(start, end).fill_null(start - 1),
             pl.lit(0).alias("colour"),
-            *["exons", "sizes", "offsets"],
+            pl.col("exons", "sizes", "offsets"),
         )
         write_tsv(columns, stream, header=False)
 

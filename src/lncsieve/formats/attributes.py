@@ -12,7 +12,8 @@ def is_gff3(attributes: pl.Expr) -> pl.Expr:
 def gtf_value(attributes: pl.Expr, *keys: str) -> pl.Expr:
     """The value, quoted or not, of the first of the keys that is present."""
     values = (
-        attributes.str.extract(rf"(?:^|;)\s*{pl.escape_regex(key)} +({_GTF_VALUE})") for key in keys
+        attributes.str.extract(rf"(?:^|;)\s*{pl.escape_regex(key)}\s+({_GTF_VALUE})")
+        for key in keys
     )
     return pl.coalesce(values).str.strip_prefix('"').str.strip_suffix('"')
 
@@ -39,7 +40,7 @@ def as_gtf(attributes: pl.Expr) -> pl.Expr:
 
 def without(attributes: pl.Expr, *keys: str) -> pl.Expr:
     """GTF attributes less the given keys."""
-    pattern = rf"(?:^|;)\s*(?:{'|'.join(keys)}) +(?:{_GTF_VALUE})"
+    pattern = rf"(?:^|;)\s*(?:{'|'.join(keys)})\s+(?:{_GTF_VALUE})"
     return attributes.str.replace_all(pattern, "").str.strip_chars_start("; ")
 
 

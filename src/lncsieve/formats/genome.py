@@ -1,5 +1,7 @@
 """A genome as a stream of pieces, so that not even one chromosome is held in memory."""
 
+import errno
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -30,6 +32,8 @@ def genome_files(genome: FilePath | None) -> list[FilePath]:
     """The file itself, or the FASTA files of a folder."""
     if genome is None:
         return []
+    if os.fspath(genome) != "-" and not Path(genome).exists():
+        raise InputError(f"{genome}: {os.strerror(errno.ENOENT)}")
     if not Path(genome).is_dir():
         return [genome]
     if files := sorted(path for path in Path(genome).iterdir() if _FASTA_NAME.search(path.name)):

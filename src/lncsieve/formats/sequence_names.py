@@ -39,7 +39,7 @@ def report_matches(
         )
         raise InputError(f"no sequence names in common: {samples}{hint}")
     if respelled := [f"{name} = {other}" for name, other in matches.items() if name != other]:
-        more = f" and {len(respelled) - 3:,} more" * (len(respelled) > 3)
+        more = f" and {len(respelled) - 3:,} more" if len(respelled) > 3 else ""
         log.info(
             "Matched sequence names between %s: %s%s.",
             " and ".join(files),

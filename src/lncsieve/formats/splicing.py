@@ -121,7 +121,7 @@ class _Collector:
         annotation = self._annotation
         matches = match_names(self._names, sizes)
         are_transcripts = annotation.transcripts["id"].is_in(list(sizes)).any()
-        hint = "; the genome file holds transcripts, not chromosomes" * are_transcripts
+        hint = "; the genome file holds transcripts, not chromosomes" if are_transcripts else ""
         report_matches(matches, {annotation.name: self._names, genome: sizes}, hint)
         limits = annotation.transcripts["seqid"].replace_strict(
             {name: sizes[other] for name, other in matches.items()}, default=None

@@ -24,6 +24,7 @@ _REASONS = {
     "uncertain": "between the cut-offs",
 }
 _BIOTYPES = {"noncoding": LNCRNA, "coding": PROTEIN_CODING, "uncertain": UNCERTAIN}
+_GENE_BIOTYPE_ORDER = pl.Enum([PROTEIN_CODING, UNCERTAIN, LNCRNA, FILTERED])
 _NOVELTY_ORDER = pl.Enum(["known", "new isoform", "new locus"])
 
 
@@ -99,37 +100,38 @@ def without_positions(table: pl.DataFrame) -> pl.DataFrame:
     if "exons" in table.columns:
         single = pl.when(pl.col("biotype") != FILTERED, exons=1).then(pl.lit("single exon"))
         table = table.with_columns(note=join_notes("note", single))
-    return table.with_columns(pl.lit(None, pl.String).alias("class"))
+    return table.with_columns(pl.lit(None, pl.String).alias("class"), in_coding_gene=False)
 
 
-def with_genes(table: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The transcripts with `gene_biotype` and `coding_isoform`, and one row per gene."""
-    placed, compared = "seqid" in table.columns, "novelty" in table.columns
-    keys, biotype = ["gene_id", *["seqid"] * placed], pl.col("biotype")
-    is_coding = (biotype == PROTEIN_CODING) | (pl.col("in_coding_gene") if compared else False)
-    ranks = {PROTEIN_CODING: 0, UNCERTAIN: 1, LNCRNA: 2, FILTERED: 3}
-    rank = pl.when(is_coding).then(0).otherwise(biotype.replace_strict(ranks))
-    gene_biotype = rank.min().over(keys).replace_strict([*ranks.values()], [*ranks])
-    table = table.with_columns(gene_biotype=gene_biotype)
-    table = table.with_columns(
+def with_gene_biotypes(table: pl.DataFrame) -> pl.DataFrame:
+    """Add `gene_biotype`, and for lncRNAs `coding_isoform`."""
+    biotype = pl.when("in_coding_gene").then(pl.lit(PROTEIN_CODING)).otherwise("biotype")
+    foremost = biotype.cast(_GENE_BIOTYPE_ORDER).min().over(_gene_keys(table)).cast(pl.String)
+    return table.with_columns(gene_biotype=foremost).with_columns(
         coding_isoform=pl.when(IS_LNCRNA).then(pl.col("gene_biotype") == PROTEIN_CODING)
     )
-    strand = pl.col("strand")
-    place = [
-        pl.col("start").min(),
-        pl.col("end").max(),
-        pl.when(strand.n_unique() == 1).then(strand.first()).otherwise(pl.lit(".")),
-    ]
-    genes = table.group_by(keys, maintain_order=True).agg(
-        pl.col("gene_biotype").first().alias("biotype"),
-        *place * placed,
+
+
+def gene_table(table: pl.DataFrame) -> pl.DataFrame:
+    keys, strand = _gene_keys(table), pl.col("strand")
+    columns = [pl.col("gene_biotype").first().alias("biotype")]
+    if "seqid" in keys:
+        shared_strand = pl.when(strand.n_unique() == 1).then(strand.first()).otherwise(pl.lit("."))
+        columns += [pl.col("start").min(), pl.col("end").max(), shared_strand]
+    columns += [
         pl.len().alias("transcripts"),
-        *((biotype == name).sum().alias(name) for name in BIOTYPES),
+        *((pl.col("biotype") == name).sum().alias(name) for name in BIOTYPES),
         pl.col("coding_probability").max().alias("max_coding_probability"),
-        *[pl.col("novelty").cast(_NOVELTY_ORDER).min().cast(pl.String)] * compared,
-    )
-    if compared:
-        longest = table.filter(IS_LNCRNA).sort("length", "id").unique(keys, keep="last")
-        positions = longest.select(*keys, "class", "partner_gene_id", "distance")
-        genes = genes.join(positions, keys, "left", maintain_order="left")
-    return table, genes
+    ]
+    genes = table.group_by(keys, maintain_order=True)
+    if "novelty" not in table.columns:
+        return genes.agg(columns)
+    novelty = pl.col("novelty").cast(_NOVELTY_ORDER).min().cast(pl.String)
+    longest = table.filter(IS_LNCRNA).sort("length", "id").unique(keys, keep="last")
+    positions = longest.select(*keys, "class", "partner_gene_id", "distance")
+    return genes.agg(*columns, novelty).join(positions, keys, "left", maintain_order="left")
+
+
+def _gene_keys(table: pl.DataFrame) -> list[str]:
+    """Copies of a gene on two chromosomes often share an id."""
+    return ["gene_id", "seqid"] if "seqid" in table.columns else ["gene_id"]

@@ -6,13 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from lncsieve.arrays import Bools, Ints
+from lncsieve.arrays import Ints
 from lncsieve.errors import UsageError
 from lncsieve.formats.annotation import MAX_COORDINATE
 from lncsieve.loci.classes import describe_pairs
 from lncsieve.loci.comparison import Comparison, spread
-from lncsieve.loci.intervals import ExonArrays, end_tree, exon_arrays, next_reaching, shared_bases
-from lncsieve.loci.overlap import NONE, find_overlap
+from lncsieve.loci.intervals import (
+    ExonArrays,
+    covered_bases,
+    end_tree,
+    exon_arrays,
+    next_reaching,
+    shared_bases,
+)
 from lncsieve.loci.placement import Placed
 from lncsieve.loci.reference import IS_CODING
 from lncsieve.runtime.kernel import kernel
@@ -55,7 +61,10 @@ class Partners:
         self._lows, self._highs = ours.starts - widths, ours.ends + widths
         self.counts = np.searchsorted(starts, self._highs, "right")
         self.counts -= np.searchsorted(ends, self._lows)
-        self._on_exons = find_overlap(comparison.queries, targets, "either") != NONE
+        exons, by_start = targets.exons, np.argsort(targets.exons.starts)
+        self._most_shared = covered_bases(
+            comparison.queries.exons, exons.starts[by_start], exons.ends[by_start]
+        )
         order = comparison.reference.transcripts.select(pl.arg_sort_by(~IS_CODING, "id", "start"))
         precedence = np.argsort(order.to_series().to_numpy())[targets.rows]
         self._index = (starts, theirs.ends, end_tree(theirs.ends), precedence)
@@ -89,7 +98,7 @@ class Partners:
         _visit_pairs(
             rows,
             (exon_arrays(self._comparison.queries.exons), exon_arrays(self._targets.exons)),
-            (self._lows, self._highs, self._on_exons),
+            (self._lows, self._highs, self._most_shared),
             self._index,
             best,
             pairs,
@@ -104,7 +113,7 @@ class Partners:
 def _visit_pairs(
     rows: Ints,
     exons: tuple[ExonArrays, ExonArrays],
-    windows: tuple[Ints, Ints, Bools],
+    windows: tuple[Ints, Ints, Ints],
     index: tuple[Ints, Ints, Ints, Ints],
     best: Ints,
     pairs: Ints,
@@ -114,7 +123,7 @@ def _visit_pairs(
     The best shares most bases; then is nearest; then is not contained; then has precedence.
     """
     ours, theirs = exons
-    lows, highs, on_exons = windows
+    lows, highs, most_shared = windows
     starts, ends, tree, precedence = index
     filled = 0
     for slot in range(len(rows)):
@@ -124,11 +133,14 @@ def _visit_pairs(
         target = next_reaching(tree, np.int64(0), lows[row])  # type: ignore[arg-type]
         while target < len(starts) and starts[target] <= highs[row]:
             distance = max(starts[target] - end, start - ends[target], 0)
-            shared = (
-                shared_bases(ours, row, theirs, target) if on_exons[row] and not distance else 0
-            )
             contained = start <= starts[target] and ends[target] <= end
-            rank = (-shared, distance, contained * 2**32 + precedence[target])
+            tie_break = contained * 2**32 + precedence[target]
+            shared = 0
+            # Counting is the dear part, so at a crowded locus only possible winners are counted.
+            can_win = (-most_shared[row], distance, tie_break) < top
+            if most_shared[row] and not distance and (can_win or len(pairs)):
+                shared = shared_bases(ours, row, theirs, target)
+            rank = (-shared, distance, tie_break)
             if rank < top:
                 top, best[slot, 0], best[slot, 1] = rank, target, shared
             if len(pairs):

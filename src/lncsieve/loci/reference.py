@@ -41,7 +41,9 @@ def count_values(values: pl.Series) -> dict[str, int]:
 
 def tally(values: pl.Series) -> str:
     counts = [f"{count:,} {value}" for value, count in count_values(values).items()]
-    return ", ".join(counts[:_LISTED_VALUES]) + ", ..." * (len(counts) > _LISTED_VALUES) or "none"
+    if len(counts) > _LISTED_VALUES:
+        counts[_LISTED_VALUES:] = ["..."]
+    return ", ".join(counts) or "none"
 
 
 def parse_selection(choices: Sequence[str]) -> dict[str, list[str]]:

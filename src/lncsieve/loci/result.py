@@ -20,7 +20,11 @@ from lncsieve.sequence.batch import Batch
 
 SUMMARY_VERSION = 1
 FILE_NAMES = (
-    *("transcripts.tsv", "genes.tsv", "partners.tsv", "peptides.fa", "summary.json"),
+    "transcripts.tsv",
+    "genes.tsv",
+    "partners.tsv",
+    "peptides.fa",
+    "summary.json",
     *(f"{biotype}.{extension}" for biotype in BIOTYPES for extension in ("gtf", "bed", "fa")),
 )
 

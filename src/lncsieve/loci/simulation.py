@@ -22,8 +22,15 @@ from lncsieve.sequence.simulation import simulate_lncrnas, simulate_mrnas
 
 FILE_NAMES = ("assembly.gtf", "reference.gtf", "genome.fa")
 KINDS = (
-    *("intergenic lncRNA", "divergent lncRNA", "antisense lncRNA", "intronic lncRNA"),
-    *("known lncRNA", "new mRNA", "unstranded mRNA", "rRNA", "fragment"),
+    "intergenic lncRNA",
+    "divergent lncRNA",
+    "antisense lncRNA",
+    "intronic lncRNA",
+    "known lncRNA",
+    "new mRNA",
+    "unstranded mRNA",
+    "rRNA",
+    "fragment",
 )
 _REFERENCE_BIOTYPES = {"known mRNA": "protein_coding", "known lncRNA": "lncRNA", "rRNA": "rRNA"}
 _GENE_START, _FIRST_INTRON, _FAR_START = 6_000, 3_000, 22_000

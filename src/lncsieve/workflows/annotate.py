@@ -13,7 +13,7 @@ from lncsieve.formats.annotation_reader import read_annotation
 from lncsieve.formats.genome import genome_files
 from lncsieve.formats.inputs import FilePath, open_input
 from lncsieve.formats.output_folder import open_folder
-from lncsieve.formats.splicing import splice_together
+from lncsieve.formats.splicing import splice, splice_together
 from lncsieve.formats.transcripts import ProgressCallback, holds_annotation, require_genome
 from lncsieve.loci import fates
 from lncsieve.loci.assembly import Assembly
@@ -68,7 +68,10 @@ def annotate(
 ) -> Annotated:
     """Annotate a GTF, GFF3 or BED12 with its `genome`, or a FASTA; write to the folder `output`."""
     job = _Job(
-        *(assembly, reference, genome, gene_map),
+        assembly,
+        reference,
+        genome,
+        gene_map,
         rules or FilterRules(),
         predictor or Predictor.create(),
         Window.of(window, max_window),
@@ -100,7 +103,8 @@ def _run(job: _Job, progress: ProgressCallback | None) -> Annotated:
         table, partners = fates.with_positions(table, comparison, job.window)
     else:
         table = fates.without_positions(table)
-    table, genes = fates.with_genes(table)
+    table = fates.with_gene_biotypes(table)
+    genes = fates.gene_table(table)
     _log_counts(table)
     options = {**asdict(job.rules), "window": job.window.step, "max_window": job.window.limit}
     inputs = list(job.workers.map(lambda file: describe_input(*file), job.files))
@@ -134,14 +138,15 @@ def _read(job: _Job) -> tuple[Assembly, Comparison | None]:
         genome = require_genome(source, job.genome)
         annotation = read_annotation(source, exon_attributes=True)
     if job.reference is None:
-        return Assembly.from_spliced(*splice_together([annotation], genome)), None
+        return Assembly.from_spliced(splice(annotation, genome)), None
     reference = read_annotation(job.reference)
     matches = match_sequences(annotation, reference)
-    select(reference, rules.selection)
-    undecided = [reference] * reference.transcripts["coding"].has_nulls()
-    spliced, *references = splice_together([annotation, *undecided], genome)
-    if references:
-        reference = decide_coding(references[0], job.predictor, job.workers)
+    select(reference, rules.selection)  # Raises if it matches nothing.
+    if reference.transcripts["coding"].has_nulls():
+        spliced, spliced_reference = splice_together([annotation, reference], genome)
+        reference = decide_coding(spliced_reference, job.predictor, job.workers)
+    else:
+        spliced = splice(annotation, genome)
     log_biotypes(reference)
     return Assembly.from_spliced(spliced), Comparison.of(spliced.annotation, reference, matches)
 

@@ -52,8 +52,8 @@ def classify_in_pieces(
     partners = Partners(comparison, targets, window)
     best = partners.best()
     table = comparison.assembly.transcripts.hstack(best).select(
-        *["id", "gene_id", *["biotype"] * biotypes, "seqid", "start", "end", "strand"],
-        *["exons", "length"],
+        pl.col(["id", "gene_id", "biotype"] if biotypes else ["id", "gene_id"]),
+        pl.col("seqid", "start", "end", "strand", "exons", "length"),
         plain_class(),
         *best.columns,
         partners=partners.counts,

@@ -20,6 +20,9 @@ def demo(output: FilePath) -> Annotated:
     assembly, reference, genome = (example / name for name in FILE_NAMES)
     log.info(
         "Simulated an example. Running: lncsieve annotate %s --reference %s --genome %s -o %s",
-        *(assembly, reference, genome, output),
+        assembly,
+        reference,
+        genome,
+        output,
     )
     return annotate(assembly, reference, genome, output)

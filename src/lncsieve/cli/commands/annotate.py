@@ -57,7 +57,10 @@ def command(
     )
     with progress_bar() as progress:
         annotate(
-            *(assembly, reference, genome, output),
+            assembly,
+            reference,
+            genome,
+            output,
             rules=rules,
             predictor=predictor,
             window=window,
