@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,7 +13,7 @@ import numpy as np
 import polars as pl
 
 from lncsieve.families import folding
-from lncsieve.formats.dot_bracket import write_structures
+from lncsieve.formats.dot_bracket import Fold, write_structures
 from lncsieve.formats.fasta import write_fasta
 from lncsieve.formats.outputs import write_tsv
 from lncsieve.formats.transcripts import Transcripts
@@ -48,10 +49,10 @@ def analyse(job: Job, folder: Path, workers: Workers, report: Callable[[float], 
             name: stack.enter_context((folder / name).open("wb")) for name in [*downloads, LETTERS]
         }
         messages = stack.enter_context(_strand_messages())
-        for batch, calls in _call(predictor, Transcripts(job.name, batches), workers):
+        pairs = _call(predictor, Transcripts(job.name, batches), workers)
+        for batch, calls, folds in workers.map(partial(_add_folds, window), pairs):
             _write(batch, calls, files, first=not tables)
             if window:
-                folds = folding.fold(calls.batch, window)
                 write_structures(calls.batch, folds, files[STRUCTURES])
             tables.append(calls.table)
             done += len(batch) + len(batch.letters)
@@ -75,6 +76,11 @@ def _call(
     remembered = Transcripts(transcripts.name, map(remember, transcripts.batches))
     for calls in stream.stream_calls(predictor, [remembered], workers):
         yield uploaded.popleft(), calls
+
+
+def _add_folds(window: int | None, pair: tuple[Batch, Calls]) -> tuple[Batch, Calls, list[Fold]]:
+    uploaded, calls = pair
+    return uploaded, calls, folding.fold(calls.batch, window) if window else []
 
 
 def _write(uploaded: Batch, calls: Calls, files: Mapping[str, BinaryIO], first: bool) -> None:

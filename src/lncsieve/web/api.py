@@ -6,8 +6,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Path, Query, Request, Response, UploadFile
 from fastapi.responses import FileResponse, PlainTextResponse
-from pydantic import ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field
 
+from lncsieve.errors import UsageError
 from lncsieve.scoring.catalogue import shipped_models
 from lncsieve.sequence.genetic_code import genetic_code
 from lncsieve.web import intake, picture, results
@@ -18,7 +19,20 @@ from lncsieve.web.offer import OfferedModel, offered_models
 from lncsieve.web.rendering import render
 from lncsieve.web.store import JobStore
 
-router = APIRouter(prefix="/api")
+
+class Refusal(BaseModel):
+    detail: str
+
+
+router = APIRouter(
+    prefix="/api",
+    responses={
+        "4XX": {
+            "description": "Refused",
+            "content": {"application/json": {"schema": Refusal.model_json_schema()}},
+        }
+    },
+)
 
 _FILE_ENDINGS = re.compile(r"(\.(fa|fasta|fna|fq|fastq|txt|gz|bgz|bz2|xz|zst))+$", re.IGNORECASE)
 
@@ -58,7 +72,13 @@ DoneJob = Annotated[Job, Depends(_done_job)]
 Number = Annotated[int, Path(ge=1, lt=2**31, description="The place in the input, from 1.")]
 
 
-@router.post("/jobs", status_code=HTTPStatus.ACCEPTED)
+async def _one_file(request: Request) -> None:
+    """The form would otherwise keep the last and drop the rest."""
+    if len((await request.form()).getlist("file")) > 1:
+        raise UsageError("a job takes one file; join them, or submit each")
+
+
+@router.post("/jobs", status_code=HTTPStatus.ACCEPTED, dependencies=[Depends(_one_file)])
 def submit_job(submission: Annotated[Submission, Form()], store: Store, request: Request) -> Job:
     """Check a file and queue it. Send a multipart form; keep the id that comes back."""
     options = Options(**submission.model_dump(exclude={"file"}))

@@ -7,11 +7,12 @@ from urllib.parse import urlsplit
 
 from fastapi.responses import JSONResponse
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from lncsieve.web.limits import Limits, RefusalError
 
-FORM_BYTES = 1 << 16
+_FORM_BYTES = 1 << 16
 """Room in a request for the options and the form's framing."""
 
 _HEADERS = {
@@ -45,7 +46,22 @@ class Guard:
 
         refusal = self._judge(Headers(scope=scope)) if scope["type"] == "http" else None
         answer = JSONResponse({"detail": str(refusal)}, refusal.status) if refusal else self._app
-        await answer(scope, receive, send_with_headers)
+        await answer(scope, self._bounded(receive), send_with_headers)
+
+    def _bounded(self, receive: Receive) -> Receive:
+        """For bodies that do not declare their length."""
+        size = 0
+
+        async def receive_within_limit() -> Message:
+            nonlocal size
+            message = await receive()
+            size += len(message.get("body", b""))
+            if refusal := self._judge_size(size):
+                # FastAPI would report any other exception as a malformed body.
+                raise HTTPException(refusal.status, str(refusal))
+            return message
+
+        return receive_within_limit
 
     def _judge(self, headers: Headers) -> RefusalError | None:
         host = headers.get("host", "")
@@ -61,7 +77,10 @@ class Guard:
         )
         if headers.get("origin") not in own_origins or embedded_elsewhere:
             return RefusalError(HTTPStatus.FORBIDDEN, "other sites' pages cannot use this server")
-        if int(headers.get("content-length", 0)) > self._limits.upload_bytes + FORM_BYTES:
+        return self._judge_size(int(headers.get("content-length", 0)))
+
+    def _judge_size(self, size: int) -> RefusalError | None:
+        if size > self._limits.upload_bytes + _FORM_BYTES:
             return self._limits.oversized("the upload")
         return None
 

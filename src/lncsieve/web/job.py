@@ -19,15 +19,21 @@ Lane = Literal["quick", "long"]
 class Options(BaseModel):
     """Named and checked like the options of `lncsieve predict`."""
 
-    model: list[str] = Field([DEFAULT_MODEL], description="A shipped model's name; may repeat.")
-    combine: Rule | None = Field(
-        None, description="Call coding when most models do, or any does; else the first decides."
+    model: list[str] = Field(
+        default=[DEFAULT_MODEL], description="A shipped model's name; may repeat."
     )
-    strand: Strand = Field("auto", description="Read records forward, or the better way round.")
-    genetic_code: int = Field(1, description="NCBI translation table.")
-    cutoff: float | None = Field(None, description="The lowest probability called coding.")
+    combine: Rule | None = Field(
+        default=None,
+        description="Call coding when most models do, or any does; else the first decides.",
+    )
+    strand: Strand = Field(
+        default="auto", description="Read records forward, or the better way round."
+    )
+    genetic_code: int = Field(default=1, description="NCBI translation table.")
+    cutoff: float | None = Field(default=None, description="The lowest probability called coding.")
     specificity: list[float] = Field(
-        [], description="Of coding, and of non-coding, calls; what falls between is uncertain."
+        default=[],
+        description="Of coding calls, and if repeated of non-coding ones; the rest are uncertain.",
     )
 
     @property
@@ -61,13 +67,13 @@ class Summary(BaseModel):
 class Job(BaseModel):
     id: str = Field(description="Whoever has it can read and delete the job.")
     name: str = Field(description="Of the uploaded file.")
-    options: Options
-    transcripts: int
-    bases: int
+    options: Options = Field(description="As submitted, with defaults filled in.")
+    transcripts: int = Field(description="The records in the file.")
+    bases: int = Field(description="Their total length.")
     submitted: datetime
     state: Literal["queued", "running", "done", "failed"] = "queued"
-    jobs_ahead: int = Field(0, description="While queued, the jobs that run first.")
-    progress: float = Field(0, description="From 0 to 1.")
-    expires: datetime | None = Field(None, description="Set when the job ends.")
-    summary: Summary | None = Field(None, description="Set when the job is done.")
-    error: str | None = Field(None, description="Set when the job has failed.")
+    jobs_ahead: int = Field(default=0, description="While queued, the jobs that run first.")
+    progress: float = Field(default=0, description="From 0 to 1.")
+    expires: datetime | None = Field(default=None, description="Set when the job ends.")
+    summary: Summary | None = Field(default=None, description="Set when the job is done.")
+    error: str | None = Field(default=None, description="Set when the job has failed.")

@@ -18,6 +18,7 @@ class OfferedModel(BaseModel):
     cutoff: float = Field(description="The lowest probability that is called coding.")
     uses_structure: bool = Field(description="Whether it folds each transcript.")
     available: bool = Field(description="False if the server lacks the `structure` extra.")
+    variant_of: str | None = Field(description="The general model, if this is a special form.")
     file_bytes: int
 
 
@@ -35,6 +36,7 @@ def offered_models() -> dict[str, OfferedModel]:
     for name, path in shipped_models().items():
         model = read_model(path, manifest_only=True)
         uses_structure = fold_window(model) is not None
+        family = name.rpartition("-")[0]
         offered[name] = OfferedModel(
             name=name,
             description=model.description,
@@ -42,6 +44,7 @@ def offered_models() -> dict[str, OfferedModel]:
             cutoff=model.cutoff,
             uses_structure=uses_structure,
             available=not uses_structure or find_spec("RNA") is not None,
+            variant_of=family if family in shipped_models() else None,
             file_bytes=path.stat().st_size,
         )
     return offered

@@ -13,9 +13,10 @@ from lncsieve.sequence.genetic_code import GeneticCode, translate
 from lncsieve.sequence.orf import Orfs
 from lncsieve.web.results import ScoredRecord
 
-SMOOTHED_CODONS = 25
-_FULL_SCALE_NATS = 0.6
-_LEFT, _RIGHT, _TOP, _LANE, _SIGNAL = 58, 14, 20, 62, 20
+SMOOTHED_CODONS = 41
+# Stops pull a frame far below anything that codons lift it to, so the two sides differ in scale.
+_NATS, _HEIGHTS = (-1, 0, 0.3), (-15, 0, 30)
+_LEFT, _RIGHT, _TOP, _LANE, _ZERO_LINE = 58, 14, 18, 62, 33
 _PIXELS_A_TICK = 90
 
 
@@ -58,7 +59,7 @@ class _Scale:
     @staticmethod
     def y(frames: Ints | int) -> Any:
         """The zero line of a frame's lane."""
-        return _TOP + _LANE * frames + _LANE // 2 - 4
+        return _TOP + _LANE * frames + _ZERO_LINE
 
 
 def lay_out(record: ScoredRecord, code: GeneticCode, width: int) -> dict[str, Any]:
@@ -90,7 +91,7 @@ def _lane(
         return {"y": zero, "above": "", "below": "", "stops": []}
     codons = np.linspace(0, len(scores) - 1, min(len(scores), scale.pixels)).astype(int)
     reach = max(SMOOTHED_CODONS // 2, 2 * len(scores) // scale.pixels)
-    heights = _SIGNAL * np.clip(_moving_mean(scores, codons, reach) / _FULL_SCALE_NATS, -1, 1)
+    heights = np.interp(_moving_mean(scores, codons, reach), _NATS, _HEIGHTS)
     xs = scale.x(frame + 3 * codons + 1)
     (residues,) = translate(record.batch, np.array([frame]), record.batch.lengths, code)
     stops = np.flatnonzero(np.frombuffer(residues.encode(), np.uint8) == ord("*"))

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -70,8 +71,8 @@ class Runner:
             self._store.requeue(job.id, blameless=True)
         except LncsieveError as error:
             self._store.fail(job.id, str(error))
-        except BaseException as error:  # Includes the Ctrl-C that reached a folding process.
-            log.error("a job was cut short: %s", repr(error).replace(job.id, "JOB"))
+        except BaseException:  # Includes the Ctrl-C that reached a folding process.
+            log.error("a job was cut short: %s", traceback.format_exc().replace(job.id, "JOB"))
             self._store.requeue(job.id, blameless=self._stopping)
 
     def _report(self, job: Job, progress: float) -> None:

@@ -19,7 +19,7 @@ from lncsieve.errors import LncsieveError, UsageError
 from lncsieve.runtime.executor import Workers
 from lncsieve.version import __version__
 from lncsieve.web import api, pages
-from lncsieve.web.guard import FORM_BYTES, Guard
+from lncsieve.web.guard import Guard
 from lncsieve.web.limits import Limits, RefusalError
 from lncsieve.web.rendering import render
 from lncsieve.web.runner import Runner
@@ -38,9 +38,7 @@ def create_app(store: JobStore, runner: Runner, host_names: Collection[str] = ()
         docs_url=None,
         redoc_url=None,
         separate_input_output_schemas=False,
-        # For bodies of undeclared length, which the guard cannot judge.
-        max_body_size=store.limits.upload_bytes + FORM_BYTES,
-        # Otherwise OTEL_* variables would send addresses, and so job ids, to a collector.
+        # Traces hold addresses, and so job ids.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.store, app.state.runner = store, runner

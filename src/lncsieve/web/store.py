@@ -106,23 +106,19 @@ class JobStore:
         return _job(rows[0])
 
     def claim(self, lane: Lane) -> Job | None:
-        """Mark the lane's oldest waiting job as running."""
-        while rows := self._run(
-            """UPDATE jobs SET state = 'running', attempts = attempts + 1
-            WHERE number = (SELECT min(number) FROM jobs WHERE state = 'queued' AND lane = ?)
-            RETURNING *""",
-            lane,
-        ):
-            if rows[0]["attempts"] <= MAX_ATTEMPTS:
-                return _job(rows[0])
-            self.fail(rows[0]["id"], f"the job was cut short {MAX_ATTEMPTS} times, and given up")
+        """Mark the lane's oldest waiting job as running. Each lane has one caller."""
+        oldest = "SELECT * FROM jobs WHERE state = 'queued' AND lane = ? ORDER BY number LIMIT 1"
+        while rows := self._run(oldest, lane):
+            job = _job(rows[0])
+            if rows[0]["attempts"] >= MAX_ATTEMPTS:
+                self.fail(job.id, f"it was cut short {MAX_ATTEMPTS} times; see the server's log")
+            elif self._update(job.id, state="running", attempts=rows[0]["attempts"] + 1):
+                return job
         return None
 
     def set_progress(self, job_id: str, progress: float) -> bool:
         """Returns whether the job still exists."""
-        return bool(
-            self._run("UPDATE jobs SET progress = ? WHERE id = ? RETURNING id", progress, job_id)
-        )
+        return self._update(job_id, progress=progress)
 
     def requeue(self, job_id: str, blameless: bool) -> None:
         self._run(
@@ -131,12 +127,11 @@ class JobStore:
         )
 
     def finish(self, job_id: str, summary: Summary) -> None:
-        self._end(job_id, summary.model_dump_json(), None)
-        (self.folder(job_id) / UPLOAD).unlink(missing_ok=True)
+        self._end(job_id, state="done", progress=1, summary=summary.model_dump_json())
 
     def fail(self, job_id: str, error: str) -> None:
         shutil.rmtree(self.folder(job_id), ignore_errors=True)
-        self._end(job_id, None, error)
+        self._end(job_id, state="failed", error=error)
 
     def delete(self, job_id: str) -> None:
         self._run("DELETE FROM jobs WHERE id = ?", job_id)
@@ -146,14 +141,13 @@ class JobStore:
         for row in self._run("SELECT id FROM jobs WHERE expires <= ?", time.time()):
             self.delete(row["id"])
 
-    def _end(self, job_id: str, summary: str | None, error: str | None) -> None:
+    def _end(self, job_id: str, **columns: Any) -> None:
         expires = time.time() + self.limits.keep_days * _SECONDS_A_DAY
-        ended = self._run(
-            """UPDATE jobs SET state = ?, progress = 1, expires = ?, bytes = ?, summary = ?,
-            error = ? WHERE id = ? RETURNING id""",
-            *("done" if summary else "failed", expires, self._size(job_id), summary, error, job_id),
-        )
-        if not ended:
+        if self._update(job_id, expires=expires, **columns):
+            # Only now, because until the row is written a restart needs the upload.
+            (self.folder(job_id) / UPLOAD).unlink(missing_ok=True)
+            self._update(job_id, bytes=self._size(job_id))
+        else:
             self.delete(job_id)  # Files written since its owner deleted it.
 
     def _check_room(self) -> None:
@@ -172,6 +166,11 @@ class JobStore:
 
     def _size(self, job_id: str) -> int:
         return sum(path.stat().st_size for path in self.folder(job_id).glob("*"))
+
+    def _update(self, job_id: str, **columns: Any) -> bool:
+        statement = f"UPDATE jobs SET {', '.join(f'{name} = ?' for name in columns)} WHERE id = ?"
+        with self._lock:
+            return self._database.execute(statement, [*columns.values(), job_id]).rowcount > 0
 
     def _run(self, statement: str, *values: Any) -> list[sqlite3.Row]:
         with self._lock:

@@ -9,7 +9,7 @@ const HEADINGS = {
   number: "#",
   id: "Transcript",
   label: "Call",
-  coding_probability: "Coding probability",
+  coding_probability: "P(coding)",
   length: "Length (nt)",
   strand: "Strand",
   orf_start: "ORF start",

@@ -1,0 +1,123 @@
+import os
+import re
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from contextlib import ExitStack, closing, contextmanager
+
+import pytest
+
+for module in ("fastapi", "httpx", "uvicorn"):
+    pytest.importorskip(module)
+
+import httpx  # noqa: E402
+import uvicorn  # noqa: E402
+
+from lncsieve.runtime.executor import Workers  # noqa: E402
+from lncsieve.web.limits import Limits  # noqa: E402
+from lncsieve.web.runner import Runner  # noqa: E402
+from lncsieve.web.server import create_app, listen  # noqa: E402
+from lncsieve.web.store import JobStore  # noqa: E402
+
+PATIENCE_SECONDS = 180
+
+
+class Client(httpx.Client):
+    def __init__(self, address):
+        super().__init__(base_url=address, timeout=PATIENCE_SECONDS, trust_env=False, verify=False)
+        self.address = address
+
+    def submit(self, content, name="input.fa", **options):
+        return self.post("/api/jobs", files={"file": (name, content)}, data=options)
+
+    def wait(self, job_id, reached=lambda job: job["state"] in ("done", "failed")):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not reached(job := self.get(f"/api/jobs/{job_id}").raise_for_status().json()):
+            assert time.monotonic() < deadline, job
+            time.sleep(0.01)
+        return job
+
+    def run(self, content, name="input.fa", **options):
+        """The API path of a job that is done."""
+        reply = self.submit(content, name, **options)
+        assert reply.status_code == 202, reply.text
+        job = self.wait(reply.json()["id"])
+        assert job["state"] == "done", job
+        return f"/api/jobs/{job['id']}"
+
+
+@contextmanager
+def _server_in_thread(data_dir, working=True, host_names=(), **limits):
+    with ExitStack() as stack:
+        store = stack.enter_context(closing(JobStore(data_dir, Limits(**limits))))
+        runner = Runner(store, Workers(2))
+        if working:
+            stack.enter_context(runner.running())
+        listener = stack.enter_context(listen("127.0.0.1", 0))
+        app = create_app(store, runner, host_names)
+        server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, ws="none"))
+        thread = threading.Thread(target=server.run, args=[[listener]])
+        thread.start()
+        stack.callback(thread.join)
+        stack.callback(setattr, server, "should_exit", True)
+        yield stack.enter_context(Client(f"http://127.0.0.1:{listener.getsockname()[1]}"))
+
+
+@pytest.fixture(scope="session")
+def client(tmp_path_factory):
+    with _server_in_thread(tmp_path_factory.mktemp("jobs"), host_names=["lab.test"]) as client:
+        yield client
+
+
+@pytest.fixture
+def server(tmp_path):
+    """Opens a server on this test's data folder; with `working=False` its jobs stay queued."""
+    return lambda **settings: _server_in_thread(tmp_path, **settings)
+
+
+@pytest.fixture
+def serve_command(tmp_path):
+    """Opens `lncsieve serve` on this test's data folder; gives the process and a client."""
+
+    @contextmanager
+    def start(*options):
+        command = ["lncsieve", "serve", "--port", "0", "--data-dir", tmp_path, *options]
+        with subprocess.Popen(
+            [sys.executable, "-m", *command], stderr=subprocess.PIPE, text=True
+        ) as process:
+            try:
+                (address,) = re.findall(r"http://127.0.0.1:\d+", process.stderr.readline())
+                with Client(address) as client:
+                    yield process, client
+            finally:
+                process.kill()
+
+    return start
+
+
+@pytest.fixture(scope="session")
+def example(client):
+    return client.get("/api/example").content
+
+
+@pytest.fixture(scope="session")
+def chromium(tmp_path_factory):
+    webdriver = pytest.importorskip("selenium.webdriver")
+    program, driver = shutil.which("chromium"), shutil.which("chromedriver")
+    if not (program and driver):
+        pytest.skip("needs chromium and chromedriver on PATH")
+    options = webdriver.ChromeOptions()
+    options.binary_location = program
+    for flag in (
+        *("headless", "disable-gpu", "disable-quic", "no-first-run", "disable-sync"),
+        *("disable-background-networking", "disable-component-update"),
+        "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        f"user-data-dir={tmp_path_factory.mktemp('profile')}",
+        *(["no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
+    ):
+        options.add_argument(f"--{flag}")
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
+        yield browser
