@@ -71,16 +71,21 @@ class Plan:
 PLANS = {
     "cpc2": Plan("cpc2", limit=800),
     "cpat": Plan("cpat"),
-    "lncfinder": Plan("lncfinder"),
-    "lncfinder-human": Plan("lncfinder", "human", 9_000),
+    "lncfinder": Plan("lncfinder", learner={"cost": 32}),
+    "lncfinder-human": Plan("lncfinder", "human", 9_000, {"gamma": 1 / 32, "cost": 32}),
     "lncfinder-mouse": Plan("lncfinder", "mouse", 6_000),
-    "lncfinder-zebrafish": Plan("lncfinder", "zebrafish"),
-    "lncfinder-plant": Plan("lncfinder", "flowering plants", 3_000),
-    "lncfinder-structure": Plan("lncfinder-structure", limit=300, validation_limit=60),
-    "feelnc": Plan(
-        "feelnc", limit=3_000, changes={"families": ["kmer_score", "orf_coverage", "length"]}
+    "lncfinder-zebrafish": Plan("lncfinder", "zebrafish", learner={"cost": 4}),
+    "lncfinder-plant": Plan("lncfinder", "flowering plants", 3_000, {"cost": 32}),
+    "lncfinder-structure": Plan(
+        "lncfinder-structure", limit=300, learner={"gamma": 1 / 32}, validation_limit=60
     ),
-    "plek": Plan("plek", limit=750),
+    "feelnc": Plan(
+        "feelnc",
+        limit=3_000,
+        learner={"min_leaf": 5},
+        changes={"families": ["kmer_score:k=1-3+6+9", "orf_coverage", "length"]},
+    ),
+    "plek": Plan("plek", limit=830),
     "plek2": Plan("plek2", limit=3_000),
     "plek2-human": Plan("plek2", "human", 10_000),
     "plek2-plant": Plan("plek2", "flowering plants", 4_000),

@@ -1,17 +1,23 @@
 """Minimum-free-energy structures from ViennaRNA, at a cost linear in length."""
 
+import multiprocessing
 from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
+from queue import Empty, SimpleQueue
+from typing import Any
 
 from lncsieve.errors import import_extra
 from lncsieve.formats.dot_bracket import Fold
-from lncsieve.runtime.executor import Workers, available_cpus
+from lncsieve.runtime.executor import Workers
 from lncsieve.sequence.batch import Batch
 
 DEFAULT_WINDOW = 3_000
 BATCH_BASES = 20_000
 """Folding is so slow that only small batches keep every worker busy."""
+
+_IDLE_SECONDS = 30
+_idle_children: SimpleQueue[Any] = SimpleQueue()
 
 
 def fold(batch: Batch, window: int) -> list[Fold]:
@@ -20,11 +26,18 @@ def fold(batch: Batch, window: int) -> list[Fold]:
     ViennaRNA holds the GIL, so each calling thread hands its batch to one child process.
     """
     import_extra("RNA", "structure")
-    # Unlike the standard library's pool, loky does not run the caller's script again.
-    from joblib.externals.loky import get_reusable_executor
-
     sequences = Batch.from_bases(batch.ids, batch.bases, batch.offsets).sequences()
-    return get_reusable_executor(available_cpus()).submit(_fold_all, sequences, window).result()
+    if multiprocessing.current_process().daemon:  # Such as a Dask worker, which may have no child.
+        return _fold_all(sequences, window)
+    try:
+        child = _idle_children.get_nowait()
+    except Empty:
+        # Unlike the standard library's pool, loky does not run the caller's script again.
+        loky = import_extra("joblib.externals.loky", "structure")
+        child = loky.ProcessPoolExecutor(1, timeout=_IDLE_SECONDS)
+    folds = child.submit(_fold_all, sequences, window).result()
+    _idle_children.put(child)
+    return folds
 
 
 def fold_in_parallel(batch: Batch, window: int, workers: Workers) -> list[Fold]:

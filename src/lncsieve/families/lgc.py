@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.polynomial import polynomial
 
-from lncsieve.arrays import Array, Floats
+from lncsieve.arrays import Array, Floats, Ints
 from lncsieve.errors import InputError
 from lncsieve.families.composition import gc_content
 from lncsieve.families.family import Family, Tables, find_table
@@ -27,7 +27,7 @@ _GC_BINS = 100
 
 def top_orfs(
     batch: Batch, code: GeneticCode, min_length: int = MIN_ORF_LENGTH
-) -> tuple[Orfs, Floats, Floats]:
+) -> tuple[Orfs, Ints, Floats]:
     """Each record's longest complete ORF, and the lengths and GC contents of its three longest."""
     rule = OrfRule(type=0, min_length=min_length, ties="frame", count=_TOP_ORFS)
     found = rule.search(batch, code)
@@ -37,7 +37,7 @@ def top_orfs(
     return Orfs(found[:, 0, 0].copy(), found[:, 0, 1].copy()), lengths, gc
 
 
-def log_likelihood_ratios(lengths: Floats, gc: Floats, curves: Floats) -> Floats:
+def log_likelihood_ratios(lengths: Ints, gc: Floats, curves: Floats) -> Floats:
     """Summed over each row's ORFs; 0 without any."""
     stop_chances = 3 * polynomial.polyval(gc, curves.T)
     codons = np.minimum(lengths // 3 - 1, _MAX_CODONS)
@@ -86,7 +86,7 @@ def _fit_curve(reading: Reading) -> Floats:
         raise InputError(f"LGC needs ORFs of at least {MIN_ORF_LENGTH} nt in both classes")
     bins = np.minimum(gc * _GC_BINS, _GC_BINS - 1).astype(int)
 
-    def binned(values: Array) -> Floats:
+    def binned(values: Array) -> Array:
         return np.bincount(bins, values, _GC_BINS)
 
     # One average ORF in every bin keeps the curve sensible where there are no data.

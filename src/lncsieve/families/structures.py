@@ -59,7 +59,8 @@ class Structures:
             masked = unpaired if name == "acguD" else ~unpaired
             return np.where(masked, 4, np.where(bases == UNKNOWN, unknown, bases)), offsets
         elements = np.empty_like(marks)
-        _name_elements(marks, *np.empty((2, len(marks)), np.int64), elements)
+        partners, stack = np.empty((2, len(marks)), np.int64)
+        _name_elements(marks, partners, stack, elements)
         if name == "sse_full":
             return elements, offsets
         begins_run = np.diff(elements.astype(np.int8), prepend=-1) != 0

@@ -78,7 +78,7 @@ def read_words(reader: Reader, row: int) -> Array:
     word = count = known = 0
     next_end = k - 1
     for position in range(len(text)):
-        symbol = np.int64(text[position])
+        symbol = text[position]
         word = word * base + symbol
         known = known + 1 if symbol < base else 0
         if position == next_end:

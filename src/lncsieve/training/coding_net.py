@@ -22,20 +22,33 @@ class CodingNet:
     pool: int = 2
     hidden: int = 32
     """Units in the first dense layer; the second has half as many."""
-    gain: float = 100
-    """Multiplies the centred features, because PLEK's weighted frequencies are about 0.001."""
+    taper: float = 0.5
+    """Standardised features are scaled by their position to the power of minus this, because
+    the many long words that come last would otherwise be learned by heart."""
+    gain: float = 5
+    last_gain: float = 25
+    """The scale of the last feature, the ORF's."""
+    weight_decay: float = 1
     dropout: float = 0.3
     learning_rate: float = 0.002
-    epochs: int = 4
+    epochs: int = 6
 
     def fit(self, matrix: Floats, is_coding: Bools, seed: int) -> Graph:
         torch = import_extra("torch", "deep")
         centre = matrix.mean(axis=0)
+        spread = matrix.std(axis=0)
+        gains = np.append(self.gain * np.arange(1, len(centre)) ** -self.taper, self.last_gain)
+        gains /= np.where(spread > 0, spread, 1)
         with torch.random.fork_rng():
             torch.manual_seed(seed)
             network = self._network(torch.nn, matrix.shape[1])
-            self._train(torch, network, torch.from_numpy(matrix), torch.tensor(is_coding), centre)
-        return self._export([value.detach().numpy() for value in network.parameters()], centre)
+            # Convolutions of few channels train four times faster in this layout.
+            network = network.to(memory_format=torch.channels_last)
+            inputs = matrix - centre
+            inputs *= gains
+            self._train(torch, network, torch.from_numpy(inputs), torch.tensor(is_coding).float())
+        parameters = [value.detach().numpy() for value in network.parameters()]
+        return self._export(parameters, centre, gains)
 
     def _network(self, nn: Any, width: int) -> Any:
         return nn.Sequential(
@@ -53,26 +66,25 @@ class CodingNet:
             nn.Linear(-(-self.hidden // 2), 1),
         )
 
-    def _train(self, torch: Any, network: Any, matrix: Any, labels: Any, centre: Floats) -> None:
-        batches = -(-len(matrix) // _BATCH_ROWS)
+    def _train(self, torch: Any, network: Any, inputs: Any, labels: Any) -> None:
+        batches = -(-len(inputs) // _BATCH_ROWS)
         epochs = max(self.epochs, -(-_MIN_STEPS // batches))
-        optimiser = torch.optim.Adam(network.parameters())
+        optimiser = torch.optim.AdamW(network.parameters(), weight_decay=self.weight_decay)
         schedule = torch.optim.lr_scheduler.OneCycleLR(
             optimiser, self.learning_rate, total_steps=epochs * batches
         )
         loss = torch.nn.BCEWithLogitsLoss()
         for _ in range(epochs):
-            for rows in torch.randperm(len(matrix)).split(_BATCH_ROWS):
-                inputs = (matrix[rows] - torch.from_numpy(centre)) * self.gain
+            for rows in torch.randperm(len(inputs)).split(_BATCH_ROWS):
                 optimiser.zero_grad()
-                loss(network(inputs[:, None, None])[:, 0], labels[rows].float()).backward()
+                loss(network(inputs[rows, None, None])[:, 0], labels[rows]).backward()
                 optimiser.step()
                 schedule.step()
 
-    def _export(self, parameters: list[Floats], centre: Floats) -> Graph:
+    def _export(self, parameters: list[Floats], centre: Floats, gains: Floats) -> Graph:
         layers = list(zip(parameters[::2], parameters[1::2], strict=True))
         graph = GraphBuilder(len(centre))
-        values = graph.add("Mul", graph.add("Sub", FEATURES, centre), self.gain)
+        values = graph.add("Mul", graph.add("Sub", FEATURES, centre), gains)
         values = graph.add("Unsqueeze", values, graph.constant(np.array([1, 2], np.int64)))
         for weights, biases in layers[:2]:
             values = graph.add("Conv", values, weights, biases, pads=[0, 1, 0, 1])

@@ -58,7 +58,7 @@ def training_matrix(
             raise UsageError(f"the table fraction must be between 0 and 1, not {fraction}")
         random = np.random.default_rng(seed)
         parts = [_split(reading, fraction, random) for reading in learned]
-        sources, learned = zip(*parts, strict=True)  # type: ignore[assignment]
+        sources, learned = zip(*parts, strict=True)
     extractor = Extractor.from_recipe(recipe).with_tables_from(*sources)
     features = np.concatenate([extractor.matrix(reading) for reading in learned])
     return TrainingMatrix(extractor, features, np.arange(len(features)) < len(learned[0]))

@@ -90,12 +90,12 @@ class Svm:
         # Far from every support vector the verdict is the intercept's, whatever the transcript.
         low, high = np.quantile(matrix, [_TAIL, 1 - _TAIL], axis=0).astype(np.float32)
         values = graph.add("Min", graph.add("Max", FEATURES, low), high)
-        matrix = matrix.clip(low, high)
         if self.scaling == "standard":
-            return _rescale(graph, values, matrix, matrix.mean(axis=0), matrix.std(axis=0, ddof=1))
+            spread = matrix.std(axis=0, ddof=1)
+        else:
+            spread = np.ptp(matrix, axis=0) / (2 if self.scaling == "-1..1" else 1)
         # The kernel sees only differences, so centring is free, and it spares rounding error.
-        width = 2 if self.scaling == "-1..1" else 1
-        return _rescale(graph, values, matrix, matrix.mean(axis=0), (high - low) / width)
+        return _rescale(graph, values, matrix.clip(low, high), matrix.mean(axis=0), spread)
 
     def _split(self, is_coding: Bools, seed: int) -> tuple[Ints, Ints]:
         """Rows for the machine, and rows that it has not seen for its probabilities."""

@@ -45,7 +45,7 @@ RECIPES: dict[str, Recipe] = {
     "cpc2": {
         "families": ["orf", "fickett:variant=cpc2", "pi:on=orf:precision=cpc2"],
         "columns": ["orf_length", "fickett_cpc2", "orf_pi", "orf_integrity"],
-        "learner": {"name": "svm", "scaling": "-1..1", "gamma": 0.125, "cost": 32},
+        "learner": {"name": "svm", "scaling": "-1..1", "gamma": 0.125, "cost": 128},
         "cutoff": 0.5,
     },
     "cpat": {
@@ -76,7 +76,7 @@ RECIPES: dict[str, Recipe] = {
     },
     "plek": {
         "families": ["kmer:k=1-5:scale=plek:order=AGCT"],
-        "learner": {"name": "svm", "scaling": "0..1", "gamma": 0.4, "cost": 300, "max_rows": 8_000},
+        "learner": {"name": "svm", "scaling": "0..1", "gamma": 0.1, "cost": 10, "max_rows": 9_000},
         "cutoff": 0.5,
     },
     "plek2": {

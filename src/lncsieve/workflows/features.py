@@ -17,10 +17,10 @@ from lncsieve.families.registry import configure, parse_family
 from lncsieve.formats.dot_bracket import KnownStructures
 from lncsieve.formats.inputs import FilePath
 from lncsieve.formats.transcripts import (
+    ProgressCallback,
     Source,
     Transcripts,
     open_transcripts,
-    read_transcripts,
     source_paths,
 )
 from lncsieve.runtime.executor import Workers
@@ -45,8 +45,9 @@ def features(
     `FeatureOptions`, and mean what they do in `lncsieve features`.
     """
     workers = Workers.threads(threads)
-    table = FeatureOptions(features, **options).prepare(workers)
-    return pl.concat(rows for rows, _ in stream_features(table, open_transcripts(source), workers))
+    chosen = FeatureOptions(features, **options)
+    table, inputs = chosen.prepare(workers), chosen.open(source)
+    return pl.concat(rows for rows, _ in stream_features(table, inputs, workers))
 
 
 def stream_features(
@@ -77,6 +78,13 @@ class FeatureOptions:
     noncoding: Source | None = None
     structures: FilePath | Sequence[FilePath] | None = None
     fold_window: int | None = None
+    genome: FilePath | None = None
+    annotated_cds: bool = False
+
+    def open(self, source: Source, progress: ProgressCallback | None = None) -> list[Transcripts]:
+        return open_transcripts(
+            source, progress, genome=self.genome, annotated_cds=self.annotated_cds
+        )
 
     def prepare(self, workers: Workers) -> FeatureTable:
         """Check the options, and load or build the reference tables."""
@@ -101,7 +109,9 @@ class FeatureOptions:
             extractor, codes.genetic_code(self.genetic_code), self.strand, ALL_ORFS in names, known
         )
         if self.coding is not None and self.noncoding is not None:
-            sets = (_read_set(table, each, workers) for each in (self.coding, self.noncoding))
+            sets = (
+                _read_set(table, self.open(each), workers) for each in (self.coding, self.noncoding)
+            )
             extractor = extractor.with_tables_from(*sets)
         else:
             tables = model.tables if model else _shipped_tables(extractor.families)
@@ -124,8 +134,9 @@ class FeatureOptions:
             raise UsageError(f"the fold window must be at least 1, not {self.fold_window}")
 
 
-def _read_set(table: FeatureTable, source: Source, workers: Workers) -> Reading:
-    extractor, batch = table.extractor, read_transcripts(source)
+def _read_set(table: FeatureTable, inputs: list[Transcripts], workers: Workers) -> Reading:
+    extractor = table.extractor
+    batch = Batch.concatenate(batch for each in inputs for batch in each.batches)
     if not any(family.needs_structures and family.default_model for family in extractor.families):
         return Reading.of(batch, table.code, extractor.orf_rule)
     if table.structures:

@@ -15,7 +15,6 @@ from lncsieve.families.registry import FAMILIES
 from lncsieve.formats.dot_bracket import write_structures
 from lncsieve.formats.outputs import open_output, refuse_overwriting, write_tsv
 from lncsieve.formats.parquet import write_parquet
-from lncsieve.formats.transcripts import open_transcripts
 from lncsieve.runtime.executor import Workers
 from lncsieve.scoring.catalogue import model_paths
 from lncsieve.workflows.features import ALL_ORFS, FeatureOptions, stream_features
@@ -50,7 +49,7 @@ TableModel = Annotated[
     typer.Option(metavar="NAME|FILE", help="Take reference tables and defaults from this model."),
 ]
 ReferenceSet = Annotated[
-    Path | None, typer.Option(metavar="FASTA", help="Build reference tables from both these sets.")
+    Path | None, typer.Option(metavar="FILE", help="Build reference tables from both these sets.")
 ]
 Structures = Annotated[
     list[Path] | None,
@@ -69,10 +68,14 @@ FoldWindow = Annotated[
 
 def command(
     inputs: Annotated[
-        list[str], typer.Argument(metavar="INPUT...", help="FASTA or FASTQ; - for standard input.")
+        list[str], typer.Argument(metavar="INPUT...", help="As for predict; - for standard input.")
     ],
     features: Families = None,
     output: options.Output = None,
+    genome: options.Genome = None,
+    annotated_cds: Annotated[
+        bool, typer.Option("--annotated-cds", help="Measure an annotation's CDSs as the ORFs.")
+    ] = False,
     on: On = None,
     orf_type: OrfType = None,
     min_orf_length: Annotated[int | None, typer.Option(metavar="N", help="In nt.")] = None,
@@ -87,16 +90,12 @@ def command(
     threads: options.Threads = None,
 ) -> None:
     """Measure the published methods' features. An output named *.parquet is Parquet."""
-    sources = [
-        *inputs,
-        coding,
-        noncoding,
-        *(structures or []),
-        *model_paths([model] if model else []),
-    ]
-    refuse_overwriting(sources, [output or "-", save_structures])
+    sources = [*inputs, genome, coding, noncoding, *(structures or [])]
+    refuse_overwriting(
+        [*sources, *model_paths([model] if model else [])], [output or "-", save_structures]
+    )
     workers = Workers.threads(threads)
-    table = FeatureOptions(
+    chosen = FeatureOptions(
         features,
         on=on,
         orf_type=orf_type,
@@ -108,13 +107,16 @@ def command(
         noncoding=noncoding,
         structures=structures,
         fold_window=fold_window,
-    ).prepare(workers)
+        genome=genome,
+        annotated_cds=annotated_cds,
+    )
+    table = chosen.prepare(workers)
     if save_structures and not table.extractor.needs_structures:
         raise UsageError("--save-structures needs a family that uses structures, such as mfe")
     with ExitStack() as stack:
         stream = stack.enter_context(open_output(output))
         saved = stack.enter_context(open_output(save_structures)) if save_structures else None
-        transcripts = open_transcripts(inputs, stack.enter_context(progress_bar(output is None)))
+        transcripts = chosen.open(inputs, stack.enter_context(progress_bar(output is None)))
         tables = _saving_structures(stream_features(table, transcripts, workers), saved)
         if output and output.suffix.lower() in (".parquet", ".pq"):
             write_parquet(tables, stream)
