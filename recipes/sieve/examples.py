@@ -37,7 +37,8 @@ def sampling_weights(corpus: Corpus) -> Floats:
             own = np.where(corpus.kinds[chosen] == "structural", _STRUCTURAL_WEIGHT, 1)
             weights[chosen] = mass * own / own.sum()
     for chosen, share in ((corpus.is_extra, _EXTRA_SHARE), (~corpus.is_extra, 1 - _EXTRA_SHARE)):
-        weights[chosen] *= share / weights[chosen].sum()
+        if chosen.any():
+            weights[chosen] *= share / weights[chosen].sum()
     return weights * len(weights)
 
 
@@ -77,34 +78,41 @@ class Examples:
     orfs: Ints
     """Each transcript's ORF as the scan finds it: model-labelled."""
     gc: Floats
+    plausibility: Floats
+    """How far a first, rough model believes each transcript's label."""
     rng: np.random.Generator
 
     def __post_init__(self) -> None:
         corpus = self.corpus
-        self._weights = sampling_weights(corpus)
+        doubtable = corpus.is_extra | np.isin(corpus.species, list(_NOISY_SPECIES_WEIGHT))
+        trust = np.where(doubtable, np.clip(2 * self.plausibility, 0.1, 1) ** 2, 1)
+        self._weights = sampling_weights(corpus) * trust
         self._coding = corpus.is_coding
         self._is_mrna, self._is_cds = corpus.kinds == "mrna", corpus.kinds == "cds"
         lncrnas = np.flatnonzero((corpus.kinds == "lncrna") & (corpus.species != "zebrafish"))
         self._lncrnas_by_gc = lncrnas[np.argsort(self.gc[lncrnas])]
+        # A piece of a doubtful mRNA is no example of anything.
+        self._clear_mrnas = self._coding & (self.plausibility > 0.6)
         self._is_lncrna = corpus.kinds == "lncrna"
 
     def kinds(self) -> list[tuple[Callable[[int], Batch], bool, float]]:
         """Each kind of example: its maker, whether it is coding, and its share."""
         return [
-            (self.mrnas, True, 0.27),
-            (self.lncrnas, False, 0.24),
-            (self.mrna_fragments, True, 0.11),
-            (self.lncrna_fragments, False, 0.085),
-            (lambda count: self._with_errors(self.mrnas(count)), True, 0.08),
-            (lambda count: self._with_errors(self.lncrnas(count)), False, 0.06),
+            (self.mrnas, True, 0.29),
+            (self.lncrnas, False, 0.29),
+            (self.mrna_fragments, True, 0.1),
+            (self.lncrna_fragments, False, 0.075),
+            (lambda count: self._with_errors(self.mrnas(count)), True, 0.065),
+            (lambda count: self._with_errors(self.lncrnas(count)), False, 0.05),
             (self.small_orf_mrnas, True, 0.03),
             (lambda count: self._with_errors(self.mrna_fragments(count)), True, 0.01),
             (lambda count: self._with_errors(self.lncrna_fragments(count)), False, 0.01),
-            (lambda count: self.mrnas(count).reverse_complement(), False, 0.025),
-            (lambda count: self.mrna_fragments(count).reverse_complement(), False, 0.02),
+            (lambda count: self.mrnas(count).reverse_complement(), False, 0.02),
+            (lambda count: self.mrna_fragments(count).reverse_complement(), False, 0.015),
             (self.shuffled_mrnas, False, 0.01),
-            (self.trailers, False, 0.02),
+            (self.trailers, False, 0.015),
             (self.long_lncrnas, False, 0.03),
+            (self.repeats, False, 0.003),
         ]
 
     def draw(self, count: int) -> tuple[Batch, Bools]:
@@ -113,20 +121,21 @@ class Examples:
         return self._as_sequenced(Batch.concatenate(batch for batch, _ in made)), labels
 
     def mrnas(self, count: int) -> Batch:
-        return self._mrnas_and_orfs(count)[0]
+        return self._mrnas_and_orfs(self._coding, count)[0]
 
     def lncrnas(self, count: int) -> Batch:
         return self.corpus.batch.take(self._pick(~self._coding, count))
 
     def mrna_fragments(self, count: int) -> Batch:
-        return coding_fragments(*self._mrnas_and_orfs(count), (200, 650), 140, self.rng)
+        batch, orfs = self._mrnas_and_orfs(self._clear_mrnas, count)
+        return coding_fragments(batch, orfs, (200, 650), 140, self.rng)
 
     def lncrna_fragments(self, count: int) -> Batch:
         return fragments(self.lncrnas(count), 200, 650, self.rng)
 
     def small_orf_mrnas(self, count: int) -> Batch:
         """Real mRNAs with the middle of the ORF removed, and a shorter trailer."""
-        batch, orfs = self._mrnas_and_orfs(count)
+        batch, orfs = self._mrnas_and_orfs(self._clear_mrnas, count)
         codons = np.minimum(self.rng.integers(45, 111, count), (orfs[:, 1] - orfs[:, 0]) // 3)
         head = (codons * self.rng.uniform(0.1, 0.9, count)).astype(np.int64)
         ends = np.minimum(batch.lengths, orfs[:, 1] + self.rng.integers(50, 2500, count))
@@ -158,13 +167,20 @@ class Examples:
         joined = join([self.corpus.batch.take(chosen) for chosen in (rows, *others)])
         return fragments(joined, 600, 4000, self.rng)
 
+    def repeats(self, count: int) -> Batch:
+        """lncRNA pieces that end in a long run of a one- or two-base repeat, which has no stops."""
+        units = ["".join(self.rng.choice(list("ACGT"), 2)) for _ in range(count)]
+        runs = [unit * self.rng.integers(20, 400) for unit in units]
+        pieces = fragments(self.lncrnas(count), 0, 800, self.rng)
+        return join([pieces, Batch.from_strings(pieces.ids, runs)])
+
     def _pick(self, chosen: Bools, count: int) -> Ints:
         weights = self._weights * chosen
         return self.rng.choice(len(weights), count, p=weights / weights.sum())
 
-    def _mrnas_and_orfs(self, count: int) -> tuple[Batch, Ints]:
+    def _mrnas_and_orfs(self, chosen: Bools, count: int) -> tuple[Batch, Ints]:
         """Most CDS-only records get lncRNA pieces as UTRs, lest their absence give the label."""
-        rows = self._pick(self._coding, count)
+        rows = self._pick(chosen, count)
         wrapped = self._is_cds[rows] & (self.rng.random(count) < 0.8)
         leaders, trailers = (
             self._filler(self.gc[rows] - lower_gc, self.rng.integers(*sizes, count) * wrapped)

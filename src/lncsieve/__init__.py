@@ -7,10 +7,31 @@ from lncsieve.errors import InputError, LncsieveError, UsageError
 from lncsieve.version import __version__
 
 if TYPE_CHECKING:
+    from lncsieve.workflows.annotate import annotate
+    from lncsieve.workflows.classify import classify
+    from lncsieve.workflows.demo import demo
+    from lncsieve.workflows.evaluate import evaluate
+    from lncsieve.workflows.features import features
+    from lncsieve.workflows.filter import filter
     from lncsieve.workflows.models import models
     from lncsieve.workflows.predict import predict
+    from lncsieve.workflows.train import train
 
-__all__ = ["InputError", "LncsieveError", "UsageError", "__version__", "models", "predict"]
+__all__ = [
+    "InputError",
+    "LncsieveError",
+    "UsageError",
+    "__version__",
+    "annotate",
+    "classify",
+    "demo",
+    "evaluate",
+    "features",
+    "filter",
+    "models",
+    "predict",
+    "train",
+]
 
 
 def __getattr__(name: str) -> Any:

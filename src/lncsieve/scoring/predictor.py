@@ -84,7 +84,9 @@ class Predictor:
         """Load the models, add a voter for each homology file, and check the options."""
         choices = model if isinstance(model, list | tuple) else [model]
         models = [load_model(choice) for choice in choices or [DEFAULT_MODEL]]  # type: ignore[arg-type]
-        models += homology_models(pfam, proteins)
+        cutoffs = [Cutoffs.choose(model, cutoff, specificity) for model in models]
+        searches = homology_models(pfam, proteins)
+        models, cutoffs = models + searches, cutoffs + list(map(Cutoffs.choose, searches))
         if len({model.name for model in models}) < len(models):
             names = ", ".join(model.name for model in models)
             raise UsageError(f"two of the models have the same name: {names}")
@@ -95,7 +97,7 @@ class Predictor:
         judges = (model for model in models if model.method == "sieve")
         return cls(
             models,
-            [Cutoffs.choose(model, cutoff, specificity) for model in models],
+            cutoffs,
             combine,
             strand,
             codes.genetic_code(genetic_code),
@@ -113,16 +115,13 @@ class Predictor:
         probabilities = np.array([score.probabilities for score in scores], np.float64)
         probabilities = np.where(usable, probabilities.round(DECIMALS), np.nan)
         labels = np.array(list(map(Cutoffs.labels, self.cutoffs, probabilities)))
+        label = joint_labels(labels, self.combine) if self.combine else labels[0]
         orfs = Orfs(scores[0].orfs.starts * usable, scores[0].orfs.ends * usable)
         columns = {
             "id": pl.Series(batch.ids, dtype=pl.String),
             "length": pl.Series(batch.lengths),
-            "label": _LABEL_TEXTS.gather(
-                joint_labels(labels, self.combine) if self.combine else labels[0]
-            ),
-            "coding_probability": _with_nulls(
-                probabilities.mean(axis=0).round(DECIMALS) if self.combine else probabilities[0]
-            ),
+            "label": _LABEL_TEXTS.gather(label),
+            "coding_probability": _with_nulls(probabilities[0]),
             "strand": _STRAND_TEXTS.gather(oriented.flipped.astype(np.uint32)),
             **self._orf_columns(oriented, orfs),
         }

@@ -19,6 +19,8 @@ from lncsieve.sequence.batch import UNKNOWN, Batch
 from lncsieve.sequence.genetic_code import START_CODON, GeneticCode, codon_at, genetic_code
 
 _STOP_SCORE = -9
+# Cancels what a codon earns by lengthening an ORF, so that a gap is never an ORF.
+_UNKNOWN_SCORE = -0.125
 _MIN_ORF_BASES = 150
 _ANTISENSE_WEIGHT = 0.15
 _NEIGHBOUR_WEIGHT, _OTHER_CPG_WEIGHT = 0.15, 0.05
@@ -56,7 +58,7 @@ def fit_tables(
     ):
         whole = np.column_stack([batch.offsets[:-1], batch.offsets[1:]])
         _count_pairs(batch.bases, whole, 1, compositions, batch_weights, standard, background)
-    scores = np.zeros_like(in_frame)
+    scores = np.full_like(in_frame, _UNKNOWN_SCORE)
     scores[:, :, :64] = np.log(_next_codon_shares(in_frame) / _next_codon_shares(background))
     stops = genetic_code().stops
     scores[:, stops] = scores[:, -1:]

@@ -4,9 +4,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from lncsieve.arrays import Bools, Floats
+from lncsieve.arrays import Bools, Floats, Ints
 from lncsieve.scoring.model import Model, Scores
-from lncsieve.scoring.sieve.scan import FEATURES, Scan, scan
+from lncsieve.scoring.sieve.scan import Scan, scan
 from lncsieve.scoring.sieve.tables import ScanTables, prepare_tables
 from lncsieve.sequence.batch import Batch
 from lncsieve.sequence.genetic_code import GeneticCode
@@ -15,9 +15,8 @@ from lncsieve.sequence.orf import Orfs
 WINDOW_STEP = 16
 """Windows are padded to a multiple of this, so a record's padding depends on no other record."""
 
-_PATH_SCORE, _REVERSE_SCORE, _ELSEWHERE = map(
-    FEATURES.index, ("best_path_score", "reverse_score", "reverse_ends_elsewhere")
-)
+_LEAST_REVERSE_SCORE = 12
+_SHADOW_RATIO = 1.2
 
 
 @lru_cache(maxsize=8)
@@ -35,23 +34,25 @@ def score(model: Model, batch: Batch, code: GeneticCode) -> Scores:
 def log_odds(model: Model, found: Scan) -> Floats:
     if not len(found.features):
         return np.zeros(0)
-    logits, hidden = model.graphs["perceptron"].run(features=found.features, counts=found.counts)
+    (logits,) = model.graphs["perceptron"].run(features=found.features, counts=found.counts)
     sizes = padded_sizes(found) * (np.abs(logits) < model.recipe["unsure_log_odds"])
     for size in set(sizes.tolist()) - {0}:
         rows = np.flatnonzero(sizes == size)
         (logits[rows],) = model.graphs["convolution"].run(
-            window=found.windows[rows, :size].astype(np.int64),
-            hidden=hidden[rows],
-            prior=logits[rows],
+            features=found.features[rows],
+            counts=found.counts[rows],
+            window=found.windows[rows, :size],
         )
     return logits
 
 
-def padded_sizes(found: Scan) -> Floats:
+def padded_sizes(found: Scan) -> Ints:
     return np.maximum(-(-found.window_sizes // WINDOW_STEP), 2) * WINDOW_STEP
 
 
 def reverse_signal(found: Scan) -> Bools:
-    """Records whose other strand is worth scoring: it shows more than a coding path's shadow."""
-    forward, reverse, elsewhere = found.features[:, [_PATH_SCORE, _REVERSE_SCORE, _ELSEWHERE]].T
-    return (reverse > 8) & ((reverse > 0.7 * forward) | (elsewhere > 0))
+    """Records whose other strand is worth scoring: it shows more than the ORF's own shadow."""
+    reverse = found.feature("reverse_score")
+    beats_shadow = reverse > _SHADOW_RATIO * found.feature("best_orf_worth")
+    elsewhere = found.feature("reverse_ends_elsewhere") > 0
+    return (reverse > _LEAST_REVERSE_SCORE) & (beats_shadow | elsewhere)

@@ -1,103 +1,102 @@
 """Choosing the ORF most likely to be translated, which need not be the longest."""
 
-import math
-
 import numpy as np
 
-from lncsieve.arrays import Bytes, Ints
+from lncsieve.arrays import Bytes, Floats, Ints
 from lncsieve.runtime.kernel import kernel
 from lncsieve.scoring.sieve.tables import SENSE, START, START_OFFSETS, UNIT
-from lncsieve.sequence.genetic_code import UNKNOWN_CODON
 
-OPEN_START_PENALTY = 5 * UNIT // 2
-UPSTREAM_START_PENALTY = UNIT
-LATER_START_MARGIN = 5 * UNIT
+SCORE_WEIGHT = 0.5
+"""At full weight, a long ORF of unusual composition would lose to a short chance one."""
+OPEN_START_PENALTY = 4.0
+LATER_START_MARGIN = 5.0
 """N-termini are often untypical, so an ORF's first ATG yields only to strong evidence."""
-NO_ORF = -(1 << 30)
+NO_ORF = -1e9
+
+BEST, RUNNER_UP, LONGEST = range(3)
 
 _OFFSETS = np.array(START_OFFSETS)
+_PASSING_PENALTIES = np.log(np.arange(1, 257))
 
 
 @kernel
-def find_landmarks(codons: Bytes, roles: Bytes, landmarks: Ints) -> tuple[int, int]:
-    """List the positions of starts and stops; return how many there are, and the stops."""
+def find_landmarks(codons: Bytes, roles: Bytes, room: Ints) -> tuple[Ints, int]:
+    """The positions of starts and stops, and how many are stops."""
     count = np.uint64(0)
     for at in range(len(codons)):
-        landmarks[count] = at
+        room[count] = at
         count += np.uint64(roles[codons[at]] != SENSE)
-    stops = 0
-    for index in range(count):
-        stops += roles[codons[np.uint32(landmarks[index])]] != START
-    return np.int64(count), stops  # type: ignore[return-value]
+    landmarks, stops = room[:count], 0
+    for at in landmarks:
+        stops += roles[codons[np.uint32(at)]] != START
+    return landmarks, stops
 
 
 @kernel
-def start_context(bases: Bytes, position: int, start_scores: Ints) -> int:
+def start_context(bases: Bytes, position: int, start_scores: Ints) -> float:
     score = 0
     for index in range(len(_OFFSETS)):
         at = np.uint64(position + _OFFSETS[index])
         if at < np.uint64(len(bases)):
             score += start_scores[index, bases[at]]
-    return score
+    return score / UNIT
 
 
 @kernel
-def accumulate(codons: Bytes, scores: Ints, surprise: int, sums: Ints) -> None:
-    """Make `sums[i]` the worth of all the codons before position `i` in its frame.
-
-    Scores count half, or a long ORF with an unusual composition would lose to a chance one.
-    """
-    sums[0] = sums[1] = sums[2] = back1 = back2 = back3 = 0
-    later = sums[3:]
-    for at in range(len(scores)):
-        total = back3 + (scores[at] >> 1) + (0 if codons[at] == UNKNOWN_CODON else surprise)
-        later[at] = total
-        back1, back2, back3 = total, back1, back2
+def worth_before(position: int, sums: Ints, surprise: float) -> float:
+    """What all the codons before a position, in its frame, would add to an ORF."""
+    return sums[np.uint32(position)] * (SCORE_WEIGHT / UNIT) + position * (surprise * (1 / 3))
 
 
 @kernel
-def choose_orf(
+def choose_orfs(
     bases: Bytes,
     codons: Bytes,
     landmarks: Ints,
     sums: Ints,
+    surprise: float,
     roles: Bytes,
     start_scores: Ints,
-    frames: Ints,
-) -> tuple[int, int, int, int, int, int]:
-    """Return the best ORF's worth, start and end, the runner-up's worth and length, and the
-    longest ORF's length.
+    chosen: Floats,
+) -> None:
+    """Put the worths, starts and ends of the BEST, RUNNER_UP and LONGEST ORFs in the first three
+    rows of `chosen`. Its other three are working space.
 
-    An ORF is worth its codons' scores, plus the surprise of so many codons without a stop, plus
-    its start's context, less a penalty for the ATGs that a ribosome must pass to reach it.
+    An ORF is worth, in nats, its codons' scores, plus the surprise of each codon not being a
+    stop, plus its start's context, less the log of the ATGs that a ribosome meets up to it.
     """
+    orf_worths, orf_starts, orf_ends = chosen[0], chosen[1], chosen[2]
     # Per frame, since its last stop: the best start's worth and position, and the first ATG.
-    worths, starts, firsts = frames[0], frames[1], frames[2]
-    for frame in range(3):
-        worths[frame], starts[frame], firsts[frame] = -OPEN_START_PENALTY, frame, -1
-    best = second = NO_ORF
-    best_start = best_end = second_length = longest = passed = 0
+    worths, starts, firsts = chosen[3], chosen[4], chosen[5]
+    for row in range(3):
+        orf_worths[row], orf_starts[row], orf_ends[row] = NO_ORF, 0, 0
+        worths[row] = -OPEN_START_PENALTY - worth_before(row, sums, surprise)
+        starts[row], firsts[row] = row, -1
+    passed, longest = 0, 0.0
     for index in range(len(landmarks) + 3):
         at_end = index >= len(landmarks)
-        at = len(codons) + index - len(landmarks) if at_end else landmarks[index]
+        at = len(codons) + index - len(landmarks) if at_end else np.int64(landmarks[index])
         frame = np.uint32(at) % np.uint32(3)
-        if not at_end and roles[codons[at]] == START:
+        if not at_end and roles[codons[np.uint32(at)]] == START:
+            worth = start_context(bases, at, start_scores) - worth_before(at, sums, surprise)
+            worth -= _PASSING_PENALTIES[np.uint32(min(passed, len(_PASSING_PENALTIES) - 1))]
             passed += 1
-            worth = start_context(bases, at, start_scores) - sums[at]
-            worth -= int(UPSTREAM_START_PENALTY * math.log(passed))
             if worth > worths[frame] + LATER_START_MARGIN * (starts[frame] >= firsts[frame] >= 0):
                 worths[frame], starts[frame] = worth, at
             if firsts[frame] < 0:
                 firsts[frame] = at
-            continue
-        if worths[frame] > NO_ORF and at > starts[frame]:
-            worth, end = worths[frame] + sums[at], at if at_end else at + 3
-            if firsts[frame] >= 0:
-                longest = max(longest, end - firsts[frame])
-            if worth > best:
-                second, second_length = best, best_end - best_start
-                best, best_start, best_end = worth, starts[frame], end
-            elif worth > second:
-                second, second_length = worth, end - starts[frame]
-        worths[frame], firsts[frame] = NO_ORF, -1
-    return best, best_start, best_end, second, second_length, longest
+        elif worths[frame] > NO_ORF:
+            worth, end = (
+                worths[frame] + worth_before(at, sums, surprise),
+                at + (0.0 if at_end else 3.0),
+            )
+            if firsts[frame] >= 0 and end - firsts[frame] > longest:
+                longest = end - firsts[frame]
+                orf_worths[LONGEST], orf_starts[LONGEST] = worth, firsts[frame]
+                orf_ends[LONGEST] = end
+            if at > starts[frame] and worth > orf_worths[RUNNER_UP]:
+                rank = BEST if worth > orf_worths[BEST] else RUNNER_UP
+                for field in range(3):
+                    chosen[field, RUNNER_UP] = chosen[field, rank]
+                orf_worths[rank], orf_starts[rank], orf_ends[rank] = worth, starts[frame], end
+            worths[frame], firsts[frame] = NO_ORF, -1

@@ -5,7 +5,7 @@ import numpy as np
 from lncsieve.arrays import Bytes, Floats, Ints
 from lncsieve.runtime.kernel import kernel
 from lncsieve.scoring.sieve.tables import CODON_KINDS, STOP, UNIT
-from lncsieve.sequence.genetic_code import UNKNOWN_CODON
+from lncsieve.sequence.genetic_code import START_CODON, UNKNOWN_CODON
 
 RUN_FEATURES = (
     "codons",
@@ -20,33 +20,29 @@ RUN_FEATURES = (
     "frameshifts",
     "stops",
 )
-FLANK_BASES = 1000
-WINDOW_CODONS = 192
-WINDOW_FLANK = 8
-PADDING, BEFORE, INSIDE, AFTER, SHIFTED = range(5)
-"""A window's token is 65 times one of these, plus the codon."""
+FLANK_BASES = 800
+WINDOW_CODONS = 128
+HEAD_CODONS = 24
+PADDING, HEAD, BODY = range(3)
+"""A window's token is 65 times one of these, plus the codon. A head follows a start codon."""
 
 
 @kernel
-def describe_run(
-    run: Ints, codons: Bytes, scores: Ints, reverse: Ints, roles: Bytes, features: Floats
-) -> None:
-    """Fill RUN_FEATURES. The score arrays have two spare entries."""
+def describe_run(run: Ints, codons: Bytes, scores: Ints, roles: Bytes, features: Floats) -> None:
+    """Fill RUN_FEATURES."""
     known = score = second = third = opposite = frameshifts = stops = 0
     first = run[0] if len(run) else 0
     expected = first
     for index in range(len(run)):
         at = np.uint32(run[index])
-        codon = codons[at]
-        is_known, is_stop = codon != UNKNOWN_CODON, roles[codon] == STOP
-        known += is_known
-        stops += is_stop
-        frameshifts += is_known & (at != expected)
+        known += codons[at] != UNKNOWN_CODON
+        stops += roles[codons[at]] == STOP
+        frameshifts += at != expected
         expected = at + 3
-        score += scores[at]
-        second += scores[at + np.uint32(1)]
-        third += scores[at + np.uint32(2)]
-        opposite += reverse[at]
+        score += np.int16(scores[at])
+        second += np.int16(scores[at + np.uint32(1)])
+        third += np.int16(scores[at + np.uint32(2)])
+        opposite += scores[at] >> 16
     per_codon = 10 / (UNIT * (known + 5))
     features[0] = known
     features[1] = 10 * 3 * len(run) / (len(codons) + 2)
@@ -74,21 +70,14 @@ def count_codons(run: Ints, codons: Bytes, standard_codons: Bytes, counts: Ints)
 
 
 @kernel
-def write_window(run: Ints, codons: Bytes, standard_codons: Bytes, window: Ints) -> int:
-    """Write the run's known codons and its flanks as tokens; return how many."""
-    if not len(run):
-        return 0
-    size, expected = 0, run[0]
-    for index in range(-WINDOW_FLANK, len(run) + WINDOW_FLANK):
-        if index < 0:
-            at, place = run[0] + 3 * index, BEFORE
-        elif index < len(run):
-            at = run[index]
-            place, expected = INSIDE if at == expected else SHIFTED, at + 3
-        else:
-            at, place = expected + 3 * (index - len(run)), AFTER
-        if 0 <= at < len(codons) and codons[at] != UNKNOWN_CODON:
-            window[size] = place * CODON_KINDS + standard_codons[codons[at]]
+def write_window(run: Ints, codons: Bytes, standard_codons: Bytes, window: Bytes) -> int:
+    """Write the run's first known codons as tokens; return how many."""
+    head = HEAD_CODONS if len(run) and codons[run[0]] == START_CODON else 0
+    size = 0
+    for at in run:
+        codon = standard_codons[codons[np.uint32(at)]]
+        if codon != UNKNOWN_CODON:
+            window[np.uint32(size)] = (HEAD if size < head else BODY) * CODON_KINDS + codon
             size += 1
             if size == len(window):
                 break

@@ -7,7 +7,8 @@ import numpy as np
 
 from lncsieve.arrays import Bytes, Floats, Ints
 from lncsieve.runtime.kernel import kernel
-from lncsieve.scoring.sieve.orf_choice import accumulate, choose_orf, find_landmarks, start_context
+from lncsieve.scoring.sieve.context import CONTEXT_FEATURES, describe_context
+from lncsieve.scoring.sieve.orf_choice import BEST, choose_orfs, find_landmarks, worth_before
 from lncsieve.scoring.sieve.region import (
     RUN_FEATURES,
     WINDOW_CODONS,
@@ -15,49 +16,49 @@ from lncsieve.scoring.sieve.region import (
     describe_run,
     write_window,
 )
-from lncsieve.scoring.sieve.signal import best_path, best_stretch, read_codons, score_positions
-from lncsieve.scoring.sieve.tables import CODON_KINDS, START, STOP, UNIT, ScanTables, composition_of
+from lncsieve.scoring.sieve.signal import best_path, peak, read_codons, score_positions, sum_frames
+from lncsieve.scoring.sieve.tables import CODON_KINDS, STOP, UNIT, ScanTables, composition_of
 from lncsieve.sequence.batch import Batch
 
 FEATURES = (
-    *(f"orf_{name}" for name in RUN_FEATURES),
-    *(f"path_{name}" for name in RUN_FEATURES),
     "known_bases",
     "gc",
     "cpg_ratio",
     "stop_rate",
     "start_rate",
     "best_path_score",
+    "path_beyond_orf",
+    "path_orf_overlap",
+    "region_is_path",
     "reverse_score",
     "reverse_ends_elsewhere",
-    "orf_worth",
-    "orf_has_start",
-    "orf_has_stop",
-    "start_context",
-    "upstream_starts",
-    "upstream_stops_in_frame",
-    "runner_up_worth",
-    "runner_up_length",
-    "longest_orf",
-    "path_orf_overlap",
-    "path_beyond_orf",
-    "window_is_path",
+    *(f"orf_{name}" for name in RUN_FEATURES),
+    *(f"path_{name}" for name in RUN_FEATURES),
+    *CONTEXT_FEATURES,
 )
-_PATH, _WHOLE = len(RUN_FEATURES), 2 * len(RUN_FEATURES)
+_ORF, _PATH, _CONTEXT = map(FEATURES.index, ("orf_codons", "path_codons", CONTEXT_FEATURES[0]))
 _PATH_MARGIN = 4 * UNIT
-_LOWEST_WORTH = -10 * UNIT
+_DECISIVE_WORTH = 30
+"""An ORF worth this many nats needs no path to speak for it, which saves the slowest pass."""
 
 
 class Scan(NamedTuple):
-    """One row per record. The region described is its ORF, or its path if that is far better."""
+    """One row per record. Its region is its ORF, or its path if that reaches well beyond."""
 
     features: Floats
     counts: Ints
     """The region's codons, and the 3-mers before and after it."""
-    windows: Ints
+    windows: Bytes
+    """The region's first codons, as tokens."""
     window_sizes: Ints
     orfs: Ints
     compositions: Ints
+
+    def take(self, rows: Ints) -> "Scan":
+        return Scan(*(column[rows] for column in self))
+
+    def feature(self, name: str) -> Floats:
+        return self.features[:, FEATURES.index(name)]
 
 
 def scan(batch: Batch, tables: ScanTables) -> Scan:
@@ -65,12 +66,12 @@ def scan(batch: Batch, tables: ScanTables) -> Scan:
     found = Scan(
         np.zeros((count, len(FEATURES)), np.float32),
         np.zeros((count, 3, CODON_KINDS), np.int32),
-        np.zeros((count, WINDOW_CODONS), np.int16),
+        np.zeros((count, WINDOW_CODONS), np.uint8),
         np.zeros(count, np.int64),
         np.array(batch.known_orfs, np.int64),
         np.zeros(count, np.int64),
     )
-    scratch = np.empty(room, np.uint8), np.empty((7, room), np.int32), np.empty((3, 3), np.int64)
+    scratch = np.empty(room, np.uint8), np.empty((6, room), np.int32), np.empty((6, 3))
     _scan_records(batch.bases, batch.offsets, *tables, *scratch, *found)
     return found
 
@@ -79,93 +80,82 @@ def scan(batch: Batch, tables: ScanTables) -> Scan:
 def _scan_records(
     all_bases: Bytes,
     offsets: Ints,
-    forward_tables: Ints,
-    reverse_tables: Ints,
+    codon_scores: Ints,
     start_scores: Ints,
     roles: Bytes,
     standard_codons: Bytes,
     codon_room: Bytes,
     room: Ints,
-    frames: Ints,
+    chosen: Floats,
     all_features: Floats,
     counts: Ints,
-    windows: Ints,
+    windows: Bytes,
     window_sizes: Ints,
     orfs: Ints,
     compositions: Ints,
 ) -> None:
-    scores, reverse, totals, sums = room[0], room[1], room[2], room[3]
+    scores, sums, totals = room[0], room[1], room[2]
     for row in range(len(offsets) - 1):
         bases, features = all_bases[offsets[row] : offsets[row + 1]], all_features[row]
-        size = len(bases) - 2
-        if size < 1:
+        if len(bases) < 3:
             orfs[row, 0] = orfs[row, 1] = 0
             continue
-        codons = codon_room[:size]
+        codons = codon_room[: len(bases) - 2]
         known, gc, cpg_ratio = read_codons(bases, codons)
-        compositions[row] = composition = composition_of(gc, cpg_ratio)
-        score_positions(codons, forward_tables[composition], scores)
-        score_positions(codons, reverse_tables[composition], reverse)
-        scores[size] = scores[size + 1] = 0
-        path_score, path_length = best_path(codons, scores[:size], totals, room[4])
-        path = room[4][room.shape[1] - path_length :]
-        reverse_score, reverse_end = best_stretch(reverse[:size])
+        compositions[row] = composition_of(gc, cpg_ratio)
+        score_positions(codons, codon_scores[compositions[row]], scores)
+        stretches = totals[: len(bases) // 3]
+        sum_frames(scores, sums, stretches)
+        reverse_score, reverse_end = peak(stretches)
 
-        landmark_count, stops = find_landmarks(codons, roles, room[5])
-        landmarks = room[5][:landmark_count]
+        landmarks, stops = find_landmarks(codons, roles, room[3])
         stop_rate = (stops + 2) / (known + 50)
-        accumulate(codons, scores[:size], int(-UNIT * math.log(1 - min(stop_rate, 0.2))), sums)
-        worth, start, end, second, second_length, longest = choose_orf(
-            bases, codons, landmarks, sums, roles, start_scores, frames
-        )
-        annotated = 0 <= orfs[row, 0] < orfs[row, 1] - 2 <= size
+        surprise = -math.log(1 - min(stop_rate, 0.2))
+        choose_orfs(bases, codons, landmarks, sums, surprise, roles, start_scores, chosen)
+        annotated = 0 <= orfs[row, 0] < orfs[row, 1] - 2 <= len(codons)
+        if not annotated:
+            orfs[row, 0], orfs[row, 1] = chosen[1, BEST], chosen[2, BEST]
+        start = orfs[row, 0]
+        orfs[row, 1] = end = orfs[row, 1] - (orfs[row, 1] - start) % 3
+        sense_end = end - 3 if end > start and roles[codons[end - 3]] == STOP else end
         if annotated:
-            start, end = orfs[row, 0], orfs[row, 1] - (orfs[row, 1] - orfs[row, 0]) % 3
-        orfs[row, 0], orfs[row, 1] = start, end
-        has_stop = end > start and roles[codons[end - 3]] == STOP
-        orf = room[6][: (end - start) // 3 - has_stop]
+            worth = worth_before(sense_end, sums, surprise) - worth_before(start, sums, surprise)
+            chosen[0, BEST], chosen[1, BEST], chosen[2, BEST] = worth, start, end
+        orf = room[4][: (sense_end - start) // 3]
         for index in range(len(orf)):
             orf[index] = start + 3 * index
-        if annotated:
-            worth = sums[start + 3 * len(orf)] - sums[start]
 
-        describe_run(orf, codons, scores, reverse, roles, features)
-        describe_run(path, codons, scores, reverse, roles, features[_PATH:])
-        beyond_orf = path_score
-        for at in path:
-            if start <= at < end and np.uint32(at - start) % np.uint32(3) == 0:
-                beyond_orf -= scores[np.uint32(at)]
-        use_path = not annotated and beyond_orf > _PATH_MARGIN
+        path_score, path, beyond_orf = np.int64(sums[sense_end] - sums[start]), orf, 0
+        if chosen[0, BEST] < _DECISIVE_WORTH:
+            path_score, path = best_path(scores, totals[: len(codons)], room[5])
+            beyond_orf = path_score - _score_within(path, start, end, scores)
+        path_start, path_end = (path[0], path[-1] + 3) if len(path) else (0, 0)
+        use_path = beyond_orf > _PATH_MARGIN and not annotated
         region = path if use_path else orf
         count_codons(region, codons, standard_codons, counts[row])
         window_sizes[row] = write_window(region, codons, standard_codons, windows[row])
 
-        upstream_starts = upstream_stops = 0
-        for at in landmarks:
-            if at >= start:
-                break
-            upstream_starts += roles[codons[at]] == START
-            upstream_stops += roles[codons[at]] == STOP and (start - at) % 3 == 0
-        path_start, path_end = (path[0], path[-1] + 3) if path_length else (0, 0)
-        has_start = end > start and roles[codons[start]] == START
-        whole = features[_WHOLE:]
-        whole[0] = known
-        whole[1] = 10 * (gc - 0.45)
-        whole[2] = cpg_ratio
-        whole[3] = 100 * stop_rate
-        whole[4] = 100 * (landmark_count - stops + 1) / (known + 50)
-        whole[5] = path_score / UNIT
-        whole[6] = reverse_score / UNIT
-        whole[7] = not path_start <= reverse_end < path_end + 30
-        whole[8] = max(worth, _LOWEST_WORTH) / UNIT
-        whole[9] = has_start
-        whole[10] = has_stop
-        whole[11] = start_context(bases, start, start_scores) / UNIT if has_start else 0
-        whole[12] = upstream_starts
-        whole[13] = min(upstream_stops, 1)
-        whole[14] = max(second, _LOWEST_WORTH) / UNIT
-        whole[15] = second_length
-        whole[16] = min(longest, known)
-        whole[17] = max(min(end, path_end) - max(start, path_start), 0) / (end - start + 3)
-        whole[18] = beyond_orf / UNIT
-        whole[19] = use_path
+        features[0] = known
+        features[1] = 10 * (gc - 0.45)
+        features[2] = cpg_ratio
+        features[3] = 100 * stop_rate
+        features[4] = 100 * (len(landmarks) - stops + 1) / (known + 50)
+        features[5] = path_score / UNIT
+        features[6] = beyond_orf / UNIT
+        features[7] = max(min(end, path_end) - max(start, path_start), 0) / (end - start + 3)
+        features[8] = use_path
+        features[9] = reverse_score / UNIT
+        features[10] = not min(start, path_start) <= 3 * reverse_end < max(end, path_end) + 90
+        describe_run(orf, codons, scores, roles, features[_ORF:])
+        describe_run(path, codons, scores, roles, features[_PATH:])
+        describe_context(bases, codons, landmarks, chosen, roles, start_scores, features[_CONTEXT:])
+
+
+@kernel
+def _score_within(path: Ints, start: int, end: int, scores: Ints) -> int:
+    """The part of a path's score that comes from an ORF's codons."""
+    score = 0
+    for at in path:
+        if start <= at < end and np.uint32(at - start) % np.uint32(3) == 0:
+            score += np.int16(scores[np.uint32(at)])
+    return score

@@ -9,7 +9,6 @@ from lncsieve.sequence.batch import UNKNOWN, C, G
 from lncsieve.sequence.genetic_code import UNKNOWN_CODON
 
 FRAMESHIFT_PENALTY = 7 * UNIT
-_POSITION_BITS = 24
 
 
 @kernel
@@ -31,50 +30,70 @@ def read_codons(bases: Bytes, codons: Bytes) -> tuple[int, float, float]:
 
 @kernel
 def score_positions(codons: Bytes, table: Ints, scores: Ints) -> None:
-    """Score each position as the start of a codon, given the codon before it."""
+    """Score each position as the start of a codon, given the codon before it.
+
+    Both strands' scores stay packed, and two zeros follow them.
+    """
     for at in range(min(3, len(codons))):
         scores[at] = table[UNKNOWN_CODON * CODON_KINDS + codons[at]]
     later, later_scores = codons[3:], scores[3:]
     for at in range(len(later)):
         later_scores[at] = table[np.uint32(codons[at] * CODON_KINDS + later[at])]
+    scores[len(codons)] = scores[len(codons) + 1] = 0
 
 
 @kernel
-def best_path(codons: Bytes, scores: Ints, totals: Ints, path: Ints) -> tuple[int, int]:
-    """Find the best run of codons, like a local alignment; return its score and its length.
-
-    A codon follows the one 3 nt back for free, or the one 2 or 4 nt back at a penalty, which a
-    gap of unknown bases waives. The run's positions end up at the end of `path`.
+def sum_frames(scores: Ints, sums: Ints, stretches: Ints) -> None:
+    """Make `sums[i]` the total of the scores before position `i` in its frame, and
+    `stretches[j]` the best total on the other strand that ends in the `j`th triplet.
     """
-    back1 = back2 = back3 = back4 = best = 0
-    for at in range(len(scores)):
-        penalty = 0 if codons[at] == UNKNOWN_CODON else FRAMESHIFT_PENALTY
-        total = max(max(back3, max(back2, back4) - penalty) + scores[at], 0)
-        totals[at] = total
-        best = max(best, (total << _POSITION_BITS) - at)
+    sums[0] = sums[1] = sums[2] = sum0 = sum1 = sum2 = run0 = run1 = run2 = 0
+    for triplet in range(len(stretches)):
+        at = 3 * triplet
+        score0, score1, score2 = scores[at], scores[at + 1], scores[at + 2]
+        sums[at + 3] = sum0 = sum0 + np.int16(score0)
+        sums[at + 4] = sum1 = sum1 + np.int16(score1)
+        sums[at + 5] = sum2 = sum2 + np.int16(score2)
+        run0 = max(run0 + (score0 >> 16), 0)
+        run1 = max(run1 + (score1 >> 16), 0)
+        run2 = max(run2 + (score2 >> 16), 0)
+        stretches[triplet] = max(run0, run1, run2)
+
+
+@kernel
+def peak(values: Ints) -> tuple[int, int]:
+    """The largest value, at least 0, and its first position. Two loops, so that both vectorise."""
+    largest, position = np.int32(0), np.int32(len(values))
+    for at in range(len(values)):
+        largest = max(largest, values[at])
+    for at in range(len(values)):
+        position = min(position, np.int32(at if values[at] == largest else len(values)))
+    return int(largest), int(position)
+
+
+@kernel
+def best_path(scores: Ints, totals: Ints, room: Ints) -> tuple[int, Ints]:
+    """Find the best run of codons, like a local alignment; return its score and positions.
+
+    A codon follows the one 3 nt back for free, or the one 2 or 4 nt back at a penalty.
+    """
+    back1 = back2 = back3 = back4 = 0
+    for at in range(len(totals)):
+        score = np.int16(scores[at])
+        totals[at] = total = max(
+            max(back3, 0) + score, max(back2, back4) + (score - FRAMESHIFT_PENALTY)
+        )
         back1, back2, back3, back4 = total, back1, back2, back3
-    score = -(-best >> _POSITION_BITS)
-    at = (score << _POSITION_BITS) - best
-    length, remaining = 0, score
+    best, at = peak(totals)
+    first, remaining = len(room), best
     while remaining > 0:
-        length += 1
-        path[np.uint64(len(path) - length)] = at
-        remaining = totals[np.uint64(at)] - scores[np.uint64(at)]
+        first -= 1
+        room[np.uint64(first)] = at
+        remaining = totals[np.uint64(at)] - np.int16(scores[np.uint64(at)])
         if at >= 3 and totals[np.uint64(at - 3)] == remaining:
             at -= 3
         elif at >= 4 and totals[at - 4] > totals[at - 2]:
             at -= 4
         else:
             at -= 2
-    return score, length
-
-
-@kernel
-def best_stretch(scores: Ints) -> tuple[int, int]:
-    """The best sum of consecutive codons in one frame, and where it ends."""
-    back1 = back2 = back3 = best = 0
-    for at in range(len(scores)):
-        total = max(back3 + scores[at], 0)
-        best = max(best, (total << _POSITION_BITS) + at)
-        back1, back2, back3 = total, back1, back2
-    return best >> _POSITION_BITS, best & ((1 << _POSITION_BITS) - 1)
+    return best, room[first:]

@@ -23,6 +23,8 @@ COMPOSITIONS = 2 * GC_BINS
 START_OFFSETS = (-6, -5, -4, -3, -2, -1, 3, 4, 5)
 SENSE, START, STOP = range(3)
 
+# The other strand gets no ORF search, so its codons earn here what an ORF's length would.
+_OPEN_FRAME_BONUS = 3
 _LOWEST_GC, _GC_STEP = 0.3, 0.05
 _CPG_DEPLETED = 0.62
 _REVERSE_COMPLEMENTS = np.array(
@@ -33,10 +35,9 @@ _REVERSE_COMPLEMENTS = np.array(
 class ScanTables(NamedTuple):
     """The tables under one genetic code."""
 
-    forward: Ints
-    """[composition, 65 * codon three bases back + codon]."""
-    reverse: Ints
-    """The same for the other strand, so that both are scored in one pass."""
+    codon_scores: Ints
+    """[composition, 65 * codon three bases back + codon]. The low 16 bits score this strand and
+    the high 16 the other, so that one look-up serves both."""
     start_scores: Ints
     roles: Bytes
     """SENSE, START or STOP for each codon."""
@@ -48,13 +49,13 @@ def prepare_tables(stored: Mapping[str, Array], code: GeneticCode) -> ScanTables
     if list(shapes.values()) != [(COMPOSITIONS, CODON_KINDS, CODON_KINDS), (len(START_OFFSETS), 5)]:
         raise InputError(f"the model is damaged: its tables have the shapes {shapes}")
     standard = code.standard_codons
-    forward = stored["codon_scores"][:, standard][:, :, standard].astype(np.int16)
+    forward = stored["codon_scores"][:, standard][:, :, standard].astype(np.int32)
     reverse = forward[:, _REVERSE_COMPLEMENTS][:, :, _REVERSE_COMPLEMENTS].transpose(0, 2, 1)
     roles = np.where(code.stops, STOP, SENSE).astype(np.uint8)
     roles[START_CODON] = START
+    packed = (reverse + _OPEN_FRAME_BONUS) << 16 | forward & 0xFFFF
     return ScanTables(
-        np.ascontiguousarray(forward).reshape(COMPOSITIONS, -1),
-        np.ascontiguousarray(reverse).reshape(COMPOSITIONS, -1),
+        np.ascontiguousarray(packed).reshape(COMPOSITIONS, -1),
         np.ascontiguousarray(stored["start_scores"], np.int16),
         roles,
         standard,

@@ -30,9 +30,9 @@ class Trace:
 def trace(model: Model, sequence: str, code: GeneticCode) -> Trace:
     """`model` is a `sieve` model."""
     size = max(len(sequence) - 2, 0)
-    codons, (scores, totals, path) = np.empty(size, np.uint8), np.empty((3, size), np.int32)
+    codons, (scores, totals, room) = np.empty(size, np.uint8), np.empty((3, size + 2), np.int32)
     _, gc, cpg_ratio = read_codons(Batch.from_strings([""], [sequence]).bases, codons)
-    table = prepare_tables(model.tables, code).forward[composition_of(gc, cpg_ratio)]
+    table = prepare_tables(model.tables, code).codon_scores[composition_of(gc, cpg_ratio)]
     score_positions(codons, table, scores)
-    _, length = best_path(codons, scores, totals, path)
-    return Trace(scores / UNIT, path[size - length :])
+    _, path = best_path(scores, totals[:size], room)
+    return Trace(scores[:size].astype(np.int16) / UNIT, path)
