@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from lncsieve.arrays import Array
 from lncsieve.errors import InputError
 
@@ -28,10 +30,18 @@ class Graph:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 4
-        return onnxruntime.InferenceSession(self.serialized, options, ["CPUExecutionProvider"])
+        # Left to guess, it could take the bytes for its other format, which nothing has checked.
+        options.add_session_config_entry("session.load_model_format", "ONNX")
+        return onnxruntime.InferenceSession(
+            self.serialized, options, ["CPUExecutionProvider"], read_config_from_model=False
+        )
 
     def run(self, **inputs: Array) -> list[Array]:
         try:
-            return self._session.run(None, inputs)
+            outputs = self._session.run(None, inputs)
         except Exception as error:  # ONNX Runtime's exceptions share no base class.
             raise InputError(f"the model's classifier cannot be run: {error}") from error
+        rows = next(iter(inputs.values())).shape[:1]
+        if any(np.shape(output)[:1] != rows for output in outputs):
+            raise InputError("the model's classifier does not give one result per transcript")
+        return outputs

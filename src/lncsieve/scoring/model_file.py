@@ -3,11 +3,11 @@
 import io
 import json
 import zipfile
-import zlib
 from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
+from numpy.lib.format import read_array
 
 from lncsieve.errors import InputError
 from lncsieve.formats.inputs import FilePath
@@ -15,6 +15,7 @@ from lncsieve.formats.outputs import open_output
 from lncsieve.scoring.graph import Graph
 from lncsieve.scoring.methods import method_names
 from lncsieve.scoring.model import Model
+from lncsieve.scoring.model_check import check_model
 
 FORMAT_VERSION = 1
 MAX_UNPACKED_BYTES = 2 << 30
@@ -29,7 +30,6 @@ _FIELD_TYPES = {
     "validation": dict,
     "provenance": dict,
 }
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, RuntimeError)
 
 
 def save_model(model: Model, path: FilePath) -> None:
@@ -50,26 +50,38 @@ def save_model(model: Model, path: FilePath) -> None:
 
 
 def read_model(path: FilePath, manifest_only: bool = False) -> Model:
-    """Read a model file; with `manifest_only`, just enough to describe the model."""
+    """Read and check a model file; with `manifest_only`, just enough to describe the model."""
     try:
         with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise InputError(f"{path}: the model unpacks to over {MAX_UNPACKED_BYTES >> 30} GB")
+            _check_members(archive.infolist())
             fields = _check_manifest(path, json.loads(archive.read(_MANIFEST)))
+            if manifest_only:
+                return Model(**fields)
             tables, graphs = {}, {}
-            for name in [] if manifest_only else archive.namelist():
+            for name in archive.namelist():
                 member = PurePosixPath(name)
                 if member.suffix == ".npy":
-                    tables[member.stem] = np.load(
-                        io.BytesIO(archive.read(name)), allow_pickle=False
-                    )
+                    content = io.BytesIO(archive.read(name))
+                    tables[member.stem] = read_array(content, allow_pickle=False)
                 elif member.suffix == ".onnx":
                     graphs[member.stem] = Graph(archive.read(name))
+        model = Model(**fields, tables=tables, graphs=graphs)
+        check_model(model)
+    except InputError:
+        raise
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}") from error
-    except _DAMAGE as error:
+    except Exception as error:  # Zip, JSON, NumPy and the recipe each fail in ways of their own.
         raise InputError(f"{path}: damaged, or not a lncsieve model file ({error})") from error
-    return Model(**fields, tables=tables, graphs=graphs)
+    return model
+
+
+def _check_members(members: list[zipfile.ZipInfo]) -> None:
+    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+        raise ValueError(f"it unpacks to over {MAX_UNPACKED_BYTES >> 30} GB")
+    # The other methods unpack in one piece, whatever size the archive claims.
+    if {member.compress_type for member in members} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+        raise ValueError("it is not compressed with deflate")
 
 
 def _check_manifest(path: FilePath, manifest: dict[str, Any]) -> dict[str, Any]:
