@@ -1,6 +1,7 @@
 """The web server: one small job when warm, and pages while twenty jobs and a large one run."""
 
 import gzip
+import random
 import re
 import subprocess
 import sys
@@ -48,15 +49,15 @@ def run_job(client: httpx.Client, path: Path) -> tuple[str, bytes]:
 
 
 def write_samples(data: Path, folder: Path) -> list[Path]:
-    """Different human transcripts for each job, half of them mRNAs."""
+    """A different sample of human transcripts for each job, half of them mRNAs."""
     kinds = [
         gzip.decompress((data / f"dev/human.{kind}.fa.gz").read_bytes())[1:].split(b"\n>")
         for kind in ("mrna", "lncrna")
     ]
     paths = [folder / f"sample{index}.fa" for index in range(JOBS)]
-    for index, path in enumerate(paths):
-        records = [record for kind in kinds for record in kind[index::JOBS][: TRANSCRIPTS // 2]]
-        assert len(records) == TRANSCRIPTS
+    rng = random.Random(0)
+    for path in paths:
+        records = [record for kind in kinds for record in rng.sample(kind, TRANSCRIPTS // 2)]
         path.write_bytes(b"".join(b">" + record + b"\n" for record in records))
     return paths
 

@@ -31,6 +31,9 @@ from lncsieve.web.store import UPLOAD
 
 TABLE, LNCRNAS, PEPTIDES, STRUCTURES = "table.tsv", "lncrna.fa", "peptides.fa", "structures.dbn"
 
+_FOLDED_BATCH_BASES = 5_000
+"""Small, so that progress shows and a job can be called off within seconds."""
+
 
 def analyse(job: Job, folder: Path, workers: Workers, report: Callable[[float], None]) -> Summary:
     """`report` is told the share done after each batch, and may raise to stop the job."""
@@ -40,7 +43,7 @@ def analyse(job: Job, folder: Path, workers: Workers, report: Callable[[float], 
     batches = (
         part
         for batch in read_upload(folder / UPLOAD, job.name)
-        for part in batch.split(folding.BATCH_BASES if window else BATCH_BASES)
+        for part in batch.split(_FOLDED_BATCH_BASES if window else BATCH_BASES)
     )
     tables: list[pl.DataFrame] = []
     done = 0
@@ -50,7 +53,8 @@ def analyse(job: Job, folder: Path, workers: Workers, report: Callable[[float], 
         }
         messages = stack.enter_context(_strand_messages())
         pairs = _call(predictor, Transcripts(job.name, batches), workers)
-        for batch, calls, folds in workers.map(partial(_add_folds, window), pairs):
+        fold_workers = workers if window else Workers(1)
+        for batch, calls, folds in fold_workers.map(partial(_add_folds, window), pairs):
             _write(batch, calls, files, first=not tables)
             if window:
                 write_structures(calls.batch, folds, files[STRUCTURES])

@@ -14,8 +14,8 @@ from lncsieve.sequence.orf import Orfs
 from lncsieve.web.results import ScoredRecord
 
 SMOOTHED_CODONS = 41
-# Stops pull a frame far below anything that codons lift it to, so the two sides differ in scale.
-_NATS, _HEIGHTS = (-1, 0, 0.3), (-15, 0, 30)
+# Stretched just above zero, where weak coding signal lies, and squeezed below, where stops do.
+_NATS, _HEIGHTS = (-1, 0, 0.15, 0.6), (-15, 0, 18, 30)
 _LEFT, _RIGHT, _TOP, _LANE, _ZERO_LINE = 58, 14, 18, 62, 33
 _PIXELS_A_TICK = 90
 

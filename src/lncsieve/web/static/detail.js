@@ -33,7 +33,7 @@ function drawPicture(detail) {
 function describe(detail, { row, peptide, frameshifts }) {
   const sentences = [
     peptide
-      ? `The ORF at ${thousands(row.orf_start)}–${thousands(row.orf_end)} encodes ${counted(peptide.length, "residue")}.`
+      ? `The ORF at ${thousands(row.orf_start)}–${thousands(row.orf_end)} translates to ${counted(peptide.length, "residue")}.`
       : "No ORF was found.",
   ];
   if (frameshifts.length > LISTED_FRAMESHIFTS) {

@@ -25,7 +25,8 @@ async function watch(pause = 50) {
 
 function showProgress({ state, progress, jobs_ahead: ahead }) {
   const queued = ahead ? `Waiting behind ${counted(ahead, "job")}` : "Starting";
-  byId("state").textContent = state === "queued" ? queued : `Running: ${Math.floor(100 * progress)}%`;
+  const running = progress ? `Running: ${Math.floor(100 * progress)}%` : "Running";
+  byId("state").textContent = state === "queued" ? queued : running;
   const bar = document.querySelector("progress");
   if (progress) bar.value = progress;
   else bar.removeAttribute("value");

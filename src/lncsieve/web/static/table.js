@@ -75,10 +75,10 @@ function draw({ total, rows }) {
 }
 
 function drawHeadings(row) {
-  // Each model's label and probability share a cell, next to the call.
+  // Of several models, each gets one cell, which holds its probability in its label's colour.
   const models = Object.keys(row).filter((name) => !(name in HEADINGS) && name.endsWith("_probability"));
   columns = Object.keys(HEADINGS);
-  columns.splice(columns.indexOf("length"), 0, ...models);
+  if (models.length) columns.splice(columns.indexOf("coding_probability"), 1, ...models);
   for (const column of columns) {
     const onclick = () => change({ sort: column, descending: view.sort === column && !view.descending });
     const text = HEADINGS[column] ?? column.replace(/_probability$/, "");
