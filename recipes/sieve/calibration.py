@@ -8,7 +8,7 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 from lncsieve.arrays import Bools, Floats
-from lncsieve.evaluation.degradation import fragments, mutate
+from lncsieve.evaluation.degradation import coding_fragments, fragments, mutate
 from lncsieve.scoring.cutoffs import validation_figures
 from lncsieve.scoring.methods.sieve import log_odds, scan_tables
 from lncsieve.scoring.model import Model
@@ -16,7 +16,7 @@ from lncsieve.scoring.sieve.scan import scan
 from lncsieve.sequence.batch import Batch
 from lncsieve.sequence.genetic_code import genetic_code
 from recipes.corpus import Corpus
-from recipes.sieve.examples import coding_fragments, sampling_weights
+from recipes.sieve.examples import sampling_weights
 
 _SHARES = {"whole": 0.7, "fragments": 0.15, "indels": 0.15}
 _BOUND = 6

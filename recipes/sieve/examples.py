@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lncsieve.arrays import Array, Bools, Floats, Ints
-from lncsieve.evaluation.degradation import fragments, mutate
+from lncsieve.evaluation.degradation import coding_fragments, fragments, mutate
 from lncsieve.sequence.batch import Batch, copy_pieces, offsets_of
 from lncsieve.sequence.shuffling import shuffle
 from recipes.corpus import Corpus
@@ -58,18 +58,6 @@ def join(parts: list[Batch]) -> Batch:
     letters = np.empty(offsets[-1], np.uint8)
     copy_pieces(whole.letters, whole.offsets[order], np.zeros(len(order), bool), letters, offsets)
     return Batch(parts[0].ids, letters, offsets[:: len(parts)].copy())
-
-
-def coding_fragments(
-    batch: Batch, orfs: Ints, sizes: tuple[int, int], least_orf: int, rng: np.random.Generator
-) -> Batch:
-    """One piece of each mRNA that holds `least_orf` bases of its ORF, or all of a shorter one."""
-    lengths = np.minimum(rng.integers(*sizes, len(batch), endpoint=True), batch.lengths)
-    kept = np.minimum(np.minimum(least_orf, orfs[:, 1] - orfs[:, 0]), lengths)
-    earliest = np.maximum(orfs[:, 0] + kept - lengths, 0)
-    latest = np.minimum(orfs[:, 1] - kept, batch.lengths - lengths)
-    starts = rng.integers(earliest, latest, endpoint=True)
-    return batch.cut(starts, starts + lengths)
 
 
 @dataclass

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from lncsieve.arrays import Floats
+from lncsieve.arrays import Floats, Ints
 from lncsieve.sequence.batch import Batch
 from lncsieve.sequence.shuffling import Seed
 
@@ -30,6 +30,19 @@ def fragments(batch: Batch, shortest: int, longest: int, seed: Seed) -> Batch:
     rng = np.random.default_rng(seed)
     lengths = np.minimum(rng.integers(shortest, longest + 1, len(batch)), batch.lengths)
     starts = rng.integers(batch.lengths - lengths + 1)
+    return batch.cut(starts, starts + lengths)
+
+
+def coding_fragments(
+    batch: Batch, orfs: Ints, sizes: tuple[int, int], least_orf: int, seed: Seed
+) -> Batch:
+    """One piece of each mRNA that holds `least_orf` bases of its ORF, or all of a shorter one."""
+    rng = np.random.default_rng(seed)
+    lengths = np.minimum(rng.integers(*sizes, len(batch), endpoint=True), batch.lengths)
+    kept = np.minimum(np.minimum(least_orf, orfs[:, 1] - orfs[:, 0]), lengths)
+    earliest = np.maximum(orfs[:, 0] + kept - lengths, 0)
+    latest = np.minimum(orfs[:, 1] - kept, batch.lengths - lengths)
+    starts = rng.integers(earliest, latest, endpoint=True)
     return batch.cut(starts, starts + lengths)
 
 

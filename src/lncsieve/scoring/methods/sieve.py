@@ -6,6 +6,7 @@ import numpy as np
 
 from lncsieve.arrays import Bools, Floats, Ints
 from lncsieve.scoring.model import Model, Scores
+from lncsieve.scoring.sieve.adapter import correction
 from lncsieve.scoring.sieve.scan import Scan, scan
 from lncsieve.scoring.sieve.tables import ScanTables, prepare_tables
 from lncsieve.sequence.batch import Batch
@@ -32,6 +33,13 @@ def score(model: Model, batch: Batch, code: GeneticCode) -> Scores:
 
 
 def log_odds(model: Model, found: Scan) -> Floats:
+    logits, tables = network_log_odds(model, found), model.tables
+    if "species_weights" not in tables:
+        return logits
+    return logits + correction(found, logits, tables["species_scores"], tables["species_weights"])
+
+
+def network_log_odds(model: Model, found: Scan) -> Floats:
     if not len(found.features):
         return np.zeros(0)
     (logits,) = model.graphs["perceptron"].run(features=found.features, counts=found.counts)
