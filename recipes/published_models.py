@@ -163,7 +163,7 @@ def lgc_model(name: str, corpus: Corpus) -> Model:
         name,
         "lgc",
         f"Re-implementation of LGC, with {source}",
-        published_recipe("lgc"),
+        {"families": ["lgc"], "cutoff": 0.5},
         {CURVES: np.array(curves)},
         provenance={"citation": CITATIONS["lgc"]},
     )

@@ -4,7 +4,7 @@ from math import log, log10, sqrt
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from lncsieve.errors import UsageError
@@ -89,7 +89,8 @@ def test_plek_vectors():
     assert plek2["orf_calibrated"] == pytest.approx((log10(3) - 0.48) / 3.52)
 
 
-@given(st.text("ACGTN", max_size=40), st.integers(1, 4), st.integers(1, 5))
+@given(st.text("ACGTN", max_size=40), st.sampled_from([1, 2, 3, 6]), st.integers(1, 4))
+@example("ACGTTGCNAGGCATTTAGC", 6, 3)
 def test_kmers_agree_with_a_plain_count(sequence, k, step):
     windows = [sequence[at : at + k] for at in range(0, len(sequence) - k + 1, step)]
     counts = measure(sequence, f"kmer:k={k}:step={step}:scale=count")

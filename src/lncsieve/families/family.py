@@ -62,7 +62,7 @@ def named(text: str, *names: str) -> list[str]:
 def find_table(tables: Tables, name: str) -> Array:
     if name not in tables:
         raise UsageError(
-            f"the model has no reference table {name} (it has {', '.join(tables) or 'none'}); "
+            f"the model has no reference table for these settings ({name}); "
             "choose another --model, or build tables with --coding and --noncoding"
         )
     return tables[name]

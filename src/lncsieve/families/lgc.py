@@ -78,6 +78,8 @@ def _fit_curve(reading: Reading) -> Floats:
     """Equation 3 of the paper, by least squares over bins of GC content.
 
     A bin's mean length of long ORFs, plus the short ORFs' term, is the inverse of the cubic.
+    The mean is geometric: the arithmetic one follows a few huge ORFs, lies far from the paper's
+    own curves, and classifies worse.
     """
     _, lengths, gc = top_orfs(reading.batch.take(reading.records), reading.code, min_length=3)
     lengths, gc = lengths[~np.isnan(gc)], gc[~np.isnan(gc)]
@@ -91,7 +93,7 @@ def _fit_curve(reading: Reading) -> Floats:
 
     # One average ORF in every bin keeps the curve sensible where there are no data.
     counts = binned(long) + 1
-    means = (binned(lengths * long) + lengths[long].mean()) / counts
+    means = np.exp((binned(np.log(lengths) * long) + np.log(lengths[long]).mean()) / counts)
     means += binned(lengths * ~long) / (binned(~long) + counts)
     centres = (np.arange(_GC_BINS) + 0.5) / _GC_BINS
     return polynomial.polyfit(centres, 1 / means, 3, w=np.sqrt(counts) * means)

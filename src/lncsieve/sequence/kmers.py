@@ -10,6 +10,7 @@ import numpy as np
 
 from lncsieve.arrays import Array, Bools, Bytes, Floats, Ints
 from lncsieve.runtime.kernel import kernel
+from lncsieve.sequence.genetic_code import UNKNOWN_CODON, codon_at
 
 Reader = tuple[Bytes, Ints, Ints, int, int, int, Array]
 """Symbols, starts, ends, alphabet size, k, step and a buffer: what a kernel needs to read words."""
@@ -74,8 +75,16 @@ def read_words(reader: Reader, row: int) -> Array:
     """The words of one span, in a buffer that the next call reuses."""
     symbols, starts, ends, base, k, step, words = reader
     text = symbols[starts[row] : ends[row]]
-    leading = base ** (k - 1)
     word = count = known = 0
+    if base == 4 and step == 3 and k % 3 == 0:  # Whole codons, at a third of the steps.
+        for position in range(0, len(text) - 2, 3):
+            codon = codon_at(text, position)
+            word = (word << 6 | codon) & ((1 << 2 * k) - 1)
+            known = known + 3 if codon != UNKNOWN_CODON else 0
+            words[np.uint64(count)] = word
+            count += known >= k
+        return words[:count]
+    leading = base ** (k - 1)
     next_end = k - 1
     for position in range(len(text)):
         symbol = text[position]

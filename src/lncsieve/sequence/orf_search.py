@@ -7,12 +7,13 @@ import numpy as np
 
 from lncsieve.arrays import Bools, Bytes, Ints
 from lncsieve.runtime.kernel import kernel
-from lncsieve.sequence.batch import Batch
-from lncsieve.sequence.genetic_code import START_CODON, GeneticCode, codon_at
+from lncsieve.sequence.batch import UNKNOWN, Batch
+from lncsieve.sequence.genetic_code import START_CODON, UNKNOWN_CODON, GeneticCode, codon_at
 
 _COMPLETE, _START_ONLY, _STOP_ONLY, _OPEN = range(4)
 _TIES = ("leftmost", "frame", "complete")
 _LEFTMOST, _BY_FRAME, _BY_COMPLETENESS = range(3)
+_LENGTH_SHIFT = 34
 _KINDS_OF_TYPE = np.array(
     [[1, 0, 0, 0], [1, 1, 0, 0], [1, 0, 1, 0], [1, 1, 1, 0], [1, 1, 1, 1]], bool
 )
@@ -35,8 +36,10 @@ class OrfRule:
         An annotated ORF is its record's only one.
         """
         found = np.zeros((len(batch), self.count, 3), np.int64)
-        kinds, ties = _KINDS_OF_TYPE[self.type], _TIES.index(self.ties)
-        _search(batch.bases, batch.offsets, code.stops, kinds, self.min_length, ties, found)
+        rule = _KINDS_OF_TYPE[self.type], max(3, self.min_length), _TIES.index(self.ties)
+        longest = batch.lengths.max(initial=0)
+        scratch = np.empty(longest, np.uint8), np.empty(longest // 3 + 1, np.int32)
+        _search(batch.bases, batch.offsets, code.stops, rule, scratch, found)
         spans = found[:, :, :2]
         if batch.cds is not None:
             annotated = batch.cds[:, 0] >= 0
@@ -47,32 +50,52 @@ class OrfRule:
 
 @kernel
 def _search(
-    bases: Bytes, offsets: Ints, stops: Bools, kinds: Bools, min_length: int, ties: int, found: Ints
+    bases: Bytes,
+    offsets: Ints,
+    stops: Bools,
+    rule: tuple[Bools, int, int],
+    scratch: tuple[Bytes, Ints],
+    found: Ints,
 ) -> None:
+    """List each frame's stops, and look for an ATG only between those far enough apart to rank."""
+    (kinds, min_length, ties), (codons, ends) = rule, scratch
     for row in range(len(found)):
         record, best = bases[offsets[row] : offsets[row + 1]], found[row]
+        _number_codons(record, codons)
         for frame in range(min(3, len(record))):
-            end = len(record) - (len(record) - frame) % 3
-            start, seen_stop = -1, False
-            for position in range(frame, end, 3):
-                codon = codon_at(record, position)
-                if stops[codon]:
-                    if start >= 0 and position + 3 - start >= min_length:
-                        _keep(best, start, position + 3, _COMPLETE, ties)
-                    if not seen_stop and kinds[_STOP_ONLY] and position + 3 - frame >= min_length:
-                        _keep(best, frame, position + 3, _STOP_ONLY, ties)
-                    start, seen_stop = -1, True
-                start = position if (codon == START_CODON) & (start < 0) else start
-            if start >= 0 and kinds[_START_ONLY] and end - start >= min_length:
-                _keep(best, start, end, _START_ONLY, ties)
-            if not seen_stop and kinds[_OPEN] and end - frame >= min_length:
-                _keep(best, frame, len(record), _OPEN, ties)
+            count = 0
+            for index in range((len(record) - frame) // 3):
+                ends[np.uint64(count)] = frame + 3 * index + 3
+                count += stops[codons[np.uint64(frame + 3 * index)]]
+            ends[count] = len(record) - (len(record) - frame) % 3
+            previous, worthy = frame, max(min_length, best[-1, 2] >> _LENGTH_SHIFT)
+            for index in range(count + kinds[_START_ONLY]):
+                start, end = previous, ends[np.uint64(index)]
+                while end - start >= worthy and codons[np.uint64(start)] != START_CODON:
+                    start += 3
+                if end - start >= worthy:
+                    _keep(best, start, end, _COMPLETE if index < count else _START_ONLY, ties)
+                    worthy = max(min_length, best[-1, 2] >> _LENGTH_SHIFT)
+                previous = end
+            if ends[0] - frame >= min_length and kinds[_STOP_ONLY if count else _OPEN]:
+                end, kind = (ends[0], _STOP_ONLY) if count else (len(record), _OPEN)
+                _keep(best, frame, end, kind, ties)
+
+
+@kernel
+def _number_codons(record: Bytes, codons: Bytes) -> None:
+    """As `codon_at` for every position, but in a loop that vectorises."""
+    seconds, thirds = record[1:], record[2:]
+    for position in range(len(thirds)):
+        first, second, third = record[position], seconds[position], thirds[position]
+        codon = np.uint8(16 * first + 4 * second + third)
+        codons[position] = np.uint8(UNKNOWN_CODON) if (first | second | third) & UNKNOWN else codon
 
 
 @kernel
 def _keep(best: Ints, start: int, end: int, kind: int, ties: int) -> None:
     """Insert an ORF into rows of (start, end, merit), which are in order of falling merit."""
-    merit = 1 if kind == _OPEN else (end - start) << 34
+    merit = 1 if kind == _OPEN else (end - start) << _LENGTH_SHIFT
     if kind != _OPEN and ties != _BY_FRAME:
         merit -= start + (kind << 32 if ties == _BY_COMPLETENESS else 0)
     rank = len(best)

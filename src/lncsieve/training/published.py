@@ -10,6 +10,7 @@ fold_window     the longest piece that is folded whole
 table_fraction  the share of each class that builds the tables and that the learner does not see
                 (default: every transcript serves both)
 learner         `name`, and the fields of that learner; absent for LGC
+min_gc          for LGC, the GC content that some ORF must reach (default: the program's 0.345)
 cutoff          the lowest coding probability; absent if it is to be chosen on held-out data
 """
 
@@ -41,7 +42,7 @@ _STRUCTURE_COLUMNS = [
 ]
 
 RECIPES: dict[str, Recipe] = {
-    "lgc": {"families": ["lgc"], "cutoff": 0.5},
+    "lgc": {"families": ["lgc"], "min_gc": 0},
     "cpc2": {
         "families": ["orf", "fickett:variant=cpc2", "pi:on=orf:precision=cpc2"],
         "columns": ["orf_length", "fickett_cpc2", "orf_pi", "orf_integrity"],

@@ -31,11 +31,11 @@ def classify(graph: Graph, matrix: Floats) -> Floats:
     """Coding probabilities. A row with an undefined feature, as for want of an ORF, gets 0."""
     probabilities = np.zeros(len(matrix))
     defined = np.flatnonzero(np.isfinite(matrix).all(axis=1))
-    for first in range(0, len(defined), _BLOCK_ROWS):
-        rows = defined[first : first + _BLOCK_ROWS]
-        # Matrix products round leftover rows differently, which would tie a result to its batch.
-        padded = np.resize(rows, len(rows) + -len(rows) % _ROW_MULTIPLE)
-        probabilities[rows] = graph.run(features=matrix[padded])[0].ravel()[: len(rows)]
+    # Matrix products round leftover rows differently, which would tie a result to its batch.
+    padded = np.append(defined, np.repeat(defined[-1:], -len(defined) % _ROW_MULTIPLE))
+    for first in range(0, len(padded), _BLOCK_ROWS):
+        rows = padded[first : first + _BLOCK_ROWS]
+        probabilities[rows] = graph.run(features=matrix.take(rows, axis=0))[0].ravel()
     return probabilities.clip(0, 1)
 
 

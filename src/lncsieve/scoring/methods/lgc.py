@@ -17,6 +17,6 @@ def score(model: Model, batch: Batch, code: GeneticCode) -> Scores:
     orfs, lengths, gc = top_orfs(batch, code)
     scores = log_likelihood_ratios(lengths, gc, find_table(model.tables, CURVES))
     probabilities = np.where(orfs.found, 0.5 + 0.5 * np.tanh(scores / 2), 0)
-    is_coding = (scores >= 0) & (gc >= _MIN_GC).any(axis=1)
+    is_coding = (scores >= 0) & (gc >= model.recipe.get("min_gc", _MIN_GC)).any(axis=1)
     capped = np.where(is_coding, probabilities, np.minimum(probabilities, 0.5 - 10**-DECIMALS))
     return Scores(capped, orfs, {"score": scores})
