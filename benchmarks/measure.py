@@ -68,3 +68,21 @@ def write_training_sequence(data: Path, target: Path) -> Path:
                 with gzip.open(path) as part:
                     shutil.copyfileobj(part, joined)
     return target
+
+
+def write_head(source: Path, records: int, target: Path) -> Path:
+    target.write_bytes(b"\n>".join(source.read_bytes().split(b"\n>", records)[:records]) + b"\n")
+    return target
+
+
+def add_cpc2_options(parser: argparse.ArgumentParser) -> None:
+    baseline = parser.add_mutually_exclusive_group(required=True)
+    baseline.add_argument("--cpc2", type=Path, help="the CPC2 program")
+    baseline.add_argument("--cpc2-seconds", type=float, help="its time, measured on this machine")
+
+
+def cpc2_seconds(options: argparse.Namespace, fasta: Path) -> float:
+    command = options.cpc2, "-i", fasta, "-o", fasta.with_name("cpc2")
+    seconds = options.cpc2_seconds or measure(*command).wall_seconds
+    report("CPC2, seconds", seconds)
+    return seconds

@@ -3,23 +3,25 @@
 import tempfile
 from pathlib import Path
 
-from benchmarks.measure import LNCSIEVE, argument_parser, measure, report, write_training_sequence
+from benchmarks.measure import (
+    LNCSIEVE,
+    add_cpc2_options,
+    argument_parser,
+    cpc2_seconds,
+    measure,
+    report,
+    write_head,
+    write_training_sequence,
+)
 
 TIMES_CPC2 = {"lgc": 20, "cpc2": 20, "cpat": 20, "lncfinder": 5, "feelnc": 5, "plek": 1, "plek2": 1}
 FLAT_MEMORY = 1.25
 WIDE = "--features", "kmer:k=1-6:scale=plek"
 
 
-def write_head(source: Path, records: int, target: Path) -> Path:
-    target.write_bytes(b"\n>".join(source.read_bytes().split(b"\n>", records)[:records]) + b"\n")
-    return target
-
-
 def main() -> None:
     parser = argument_parser(__doc__)
-    baseline = parser.add_mutually_exclusive_group(required=True)
-    baseline.add_argument("--cpc2", type=Path, help="the CPC2 program")
-    baseline.add_argument("--cpc2-seconds", type=float, help="its time, measured on this machine")
+    add_cpc2_options(parser)
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     met = []
@@ -27,9 +29,7 @@ def main() -> None:
         folder = Path(name)
         whole = write_training_sequence(options.data, folder / "all.fa")
         tiny, third = (write_head(whole, count, folder / f"{count}.fa") for count in (50, 40_000))
-        seconds = options.cpc2_seconds
-        seconds = seconds or measure(options.cpc2, "-i", whole, "-o", folder / "cpc2").wall_seconds
-        report("CPC2, seconds", seconds)
+        seconds = cpc2_seconds(options, whole)
         for model, target in TIMES_CPC2.items():
             command = LNCSIEVE, "predict", "--threads", 2, "--model", model
             measure(*command, tiny)  # Compiles the kernels.

@@ -1,101 +1,18 @@
 """Train the default model from a data folder that holds train/ and train-extra/."""
 
 import argparse
-import io
 import logging
-import warnings
 from pathlib import Path
 
-import numpy as np
-import torch
-
 from lncsieve.scoring.catalogue import SHIPPED_FOLDER
-from lncsieve.scoring.graph import Graph
-from lncsieve.scoring.model import Model
 from lncsieve.scoring.model_file import save_model
-from lncsieve.scoring.sieve.scan import FEATURES
-from lncsieve.scoring.sieve.tables import CODON_KINDS
-from lncsieve.version import __version__
 from recipes.corpus import Corpus
-from recipes.sieve.calibration import Population, fit_calibration, with_validation
-from recipes.sieve.cascade import Cascade, train_cascade
+from recipes.sieve.build import build
 
-_HELD_OUT_PARTS = 16
-_UNSURE_LOG_ODDS = 2.5
-
-
-def export(network: torch.nn.Module, inputs: dict[str, torch.Tensor]) -> Graph:
-    axes = {name: {0: "rows", 1: "codons"} if name == "window" else {0: "rows"} for name in inputs}
-    stream = io.BytesIO()
-    # The newer exporter needs another package, and writes source paths into the graph.
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        torch.onnx.export(
-            network,
-            tuple(inputs.values()),
-            stream,
-            input_names=list(inputs),
-            dynamic_axes=axes,
-            dynamo=False,
-        )
-    return Graph(stream.getvalue())
-
-
-def assemble(cascade: Cascade, provenance: dict[str, object]) -> Model:
-    inputs = {
-        "features": torch.zeros(2, len(FEATURES)),
-        "counts": torch.zeros(2, 3, CODON_KINDS, dtype=torch.int32),
-    }
-    window = torch.zeros(2, 32, dtype=torch.uint8)
-    return Model(
-        "sieve",
-        "sieve",
-        "The default: any eukaryote, whole transcripts or fragments, with or without indels",
-        {"unsure_log_odds": _UNSURE_LOG_ODDS},
-        cascade.tables,
-        {
-            "perceptron": export(cascade.first, inputs),
-            "convolution": export(cascade.second, {**inputs, "window": window}),
-        },
-        provenance=provenance,
-    )
-
-
-def build(corpus: Corpus, effort: float = 1.0, seed: int = 0) -> Model:
-    torch.manual_seed(seed)
-    # One thread gives the same model on any number of cores; denormals would slow it tenfold.
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
-    rng = np.random.default_rng(seed)
-    held_out = corpus.groups % _HELD_OUT_PARTS == 0
-    cascade = train_cascade(corpus.take(~held_out), effort, rng)
-    provenance = {
-        "version": __version__,
-        "seed": seed,
-        "transcripts": int((~held_out).sum()),
-        "species": len(set(corpus.species)),
-        "citation": "lncsieve",
-    }
-    raw = assemble(cascade, provenance)
-    population = Population.of(corpus.take(held_out), raw, rng)
-    calibration = fit_calibration(raw, population)
-    logging.info("Calibrating with slope %.2f and intercept %.2f", *calibration)
-    for perceptron in (cascade.first, cascade.second.perceptron):
-        perceptron.recalibrate(*calibration)
-    return with_validation(assemble(cascade, provenance), population)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("-o", "--output", type=Path, default=SHIPPED_FOLDER / "sieve.model")
-    parser.add_argument("--effort", type=float, default=1.0, help="scales all training")
-    parser.add_argument("--without", nargs="+", default=[], metavar="SPECIES")
-    options = parser.parse_args()
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
-    corpus = Corpus.read(options.data)
-    corpus = corpus.take(~np.isin(corpus.species, options.without))
-    save_model(build(corpus, options.effort), options.output)
-
-
-if __name__ == "__main__":
-    main()
+parser = argparse.ArgumentParser(prog="python -m recipes.sieve", description=__doc__)
+parser.add_argument("data", type=Path)
+parser.add_argument("-o", "--output", type=Path, default=SHIPPED_FOLDER / "sieve.model")
+parser.add_argument("--effort", type=float, default=1.0, help="scales all training")
+options = parser.parse_args()
+logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+save_model(build(Corpus.read(options.data), options.effort), options.output)

@@ -19,7 +19,7 @@ _DAMAGED_WEIGHT = 0.1
 _LABEL_NOISE = 0.01
 _PRIOR_COUNT = 200
 _PRIOR_SPREADS = {"constant": 1.0, "log_odds": 0.3, "own_codon_score": 0.3}
-_OTHER_SPREAD = 0.1
+_OTHER_SPREAD = 0.15
 """How far each standardised weight is expected to stray from 0, which is the base model."""
 
 

@@ -1,0 +1,138 @@
+"""The scan's kernels against slow, plain definitions."""
+
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lncsieve.scoring.catalogue import load_model
+from lncsieve.scoring.methods.sieve import log_odds, scan_tables
+from lncsieve.scoring.sieve import orf_choice, region
+from lncsieve.scoring.sieve.scan import scan
+from lncsieve.scoring.sieve.signal import FRAMESHIFT_PENALTY, best_path
+from lncsieve.scoring.sieve.tables import START_OFFSETS, UNIT
+from lncsieve.scoring.sieve.trace import trace
+from lncsieve.sequence.batch import Batch
+from lncsieve.sequence.genetic_code import CODONS, genetic_code
+from lncsieve.sequence.simulation import simulate_lncrnas, simulate_mrnas
+
+MODEL = load_model()
+pieces = st.sampled_from([*"ACGT", "N", "ATG", "TAA", "TGA", "GAGGAC", "AAGCTG", "GCCATC"])
+sequences = st.lists(pieces, min_size=3, max_size=120).map("".join)
+codes = st.sampled_from([1, 2, 6]).map(genetic_code)
+
+
+def scanned(sequence, code):
+    return scan(Batch.from_strings(["x"], [sequence]), scan_tables(MODEL, code))
+
+
+def codon_numbers(sequence):
+    triplets = (sequence[at : at + 3] for at in range(len(sequence) - 2))
+    return [CODONS.index(triplet) if "N" not in triplet else 64 for triplet in triplets]
+
+
+def position_scores(sequence, composition, code):
+    codons = [code.standard_codons[codon] for codon in codon_numbers(sequence)]
+    table = MODEL.tables["codon_scores"][composition]
+    return [int(table[codons[at - 3] if at >= 3 else 64, c]) for at, c in enumerate(codons)]
+
+
+def plain_orfs(sequence, scores, code):
+    """The worth, start and end of each stop-free run's chosen ORF."""
+    codons = codon_numbers(sequence)
+    stops = [at for at, codon in enumerate(codons) if code.stops[codon]]
+    atgs = [at for at in range(len(codons)) if sequence[at : at + 3] == "ATG"]
+    known = sum(letter != "N" for letter in sequence[:-2])
+    surprise = -math.log(1 - min((len(stops) + 2) / (known + 50), 0.2))
+    for last in [*stops, *range(len(codons), len(codons) + 3)]:
+        first = max((at + 3 for at in stops if at < last and at % 3 == last % 3), default=last % 3)
+
+        def worth(start, last=last):
+            run = scores[start:last:3]
+            return orf_choice.SCORE_WEIGHT * sum(run) / UNIT + surprise * len(run)
+
+        best = (worth(first) - orf_choice.OPEN_START_PENALTY, first, 0) if first < 3 else None
+        for at in (at for at in atgs if first <= at < last and at % 3 == last % 3):
+            context = sum(
+                MODEL.tables["start_scores"][index, "ACGTN".index(sequence[at + offset])]
+                for index, offset in enumerate(START_OFFSETS)
+                if 0 <= at + offset < len(sequence)
+            )
+            value = worth(at) + context / UNIT - math.log(atgs.index(at) + 1)
+            if best is None or value > best[0] + best[2]:
+                best = value, at, orf_choice.LATER_START_MARGIN
+        if best and last > best[1]:
+            yield best[0], best[1], last + 3 * (last in stops)
+
+
+@given(sequences, codes)
+def test_position_scores(sequence, code):
+    expected = position_scores(sequence, scanned(sequence, code).compositions[0], code)
+    assert (trace(MODEL, sequence, code).scores * UNIT).tolist() == expected
+
+
+@given(st.lists(st.integers(-300, 200), max_size=60))
+def test_the_best_path_is_optimal_and_adds_up(scores):
+    totals = {}
+    for at, score in enumerate(scores):
+        steps = {3: 0, 2: FRAMESHIFT_PENALTY, 4: FRAMESHIFT_PENALTY}
+        totals[at] = score + max(0, *(totals.get(at - n, 0) - cost for n, cost in steps.items()))
+    room = np.empty((2, len(scores)), np.int32)
+    score, path = best_path(np.array(scores, np.int32), room[0], room[1])
+    assert score == max([0, *totals.values()])
+    assert set(np.diff(path)) <= {2, 3, 4}
+    assert score == sum(scores[at] for at in path) - FRAMESHIFT_PENALTY * (np.diff(path) != 3).sum()
+
+
+@given(sequences, codes)
+def test_the_chosen_orf_is_the_worthiest(sequence, code):
+    found = scanned(sequence, code)
+    scores = position_scores(sequence, found.compositions[0], code)
+    orfs = {(start, end): worth for worth, start, end in plain_orfs(sequence, scores, code)}
+    worths = [*sorted(orfs.values(), reverse=True), -10, -10]
+    assert orfs.get(tuple(found.orfs[0]), -10) == pytest.approx(worths[0])
+    assert found.feature("runner_up_worth")[0] == pytest.approx(max(worths[1], -10), abs=1e-4)
+
+
+@given(sequences, codes)
+def test_the_reverse_score_is_the_best_stretch_of_the_other_strand(sequence, code):
+    found = scanned(sequence, code)
+    other = Batch.from_strings(["x"], [f"NNN{sequence}"]).reverse_complement().sequences()[0]
+    scores = [score + 3 for score in position_scores(other, found.compositions[0], code)[3:]]
+    best = max(sum(scores[a:b:3]) for a in range(len(scores)) for b in range(a, len(scores) + 3, 3))
+    assert found.feature("reverse_score")[0] == best / UNIT
+
+
+@given(sequences, codes)
+def test_counts_and_window_describe_the_region(sequence, code):
+    found, codons = scanned(sequence, code), codon_numbers(sequence)
+    run = [at for at in range(*found.orfs[0], 3) if not code.stops[codons[at]]]
+    if found.feature("region_is_path")[0]:
+        run = trace(MODEL, sequence, code).path.tolist()
+    start, end = (run[0], run[-1] + 3) if run else (0, 0)
+    inside = [code.standard_codons[codons[at]] for at in run]
+    parts = inside, codons[: max(start - 2, 0)], codons[end:]
+    assert found.counts[0].tolist() == [
+        [part.count(codon) for codon in range(65)] for part in parts
+    ]
+    window = found.windows[0, : found.window_sizes[0]]
+    assert (window % 65).tolist() == [codon for codon in inside if codon < 64][
+        : region.WINDOW_CODONS
+    ]
+
+
+def test_a_deletion_shows_as_one_frameshift():
+    sequence = "GAGGACAAGCTGGCCATC" * 30
+    (shift,) = trace(MODEL, sequence[:270] + sequence[271:], genetic_code()).frameshifts
+    assert abs(shift - 270) < 12
+
+
+def test_log_odds_are_identical_alone_and_in_a_batch():
+    whole = Batch.concatenate([simulate_mrnas(100), simulate_lncrnas(100)])
+    found = scan(
+        whole.cut(whole.lengths // 4, whole.lengths // 2), scan_tables(MODEL, genetic_code())
+    )
+    alone = [log_odds(MODEL, found.take(np.array([row])))[0] for row in range(len(whole))]
+    assert log_odds(MODEL, found).tolist() == alone
