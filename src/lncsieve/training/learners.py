@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
@@ -21,6 +22,7 @@ from lncsieve.training.graph_builder import FEATURES, ML_DOMAIN, GraphBuilder
 
 _TAIL = 0.005
 _PLATT_ROWS = 10
+_BATCH_ROWS, _MIN_BATCHES = 200, 10
 _MAX_SINGLE_PRECISION_COST = 300
 """Beyond it, huge coefficients of opposite signs cancel and leave mostly rounding error."""
 
@@ -172,10 +174,58 @@ def _ensemble(trees: list[Floats]) -> dict[str, Any]:
     }
 
 
+@dataclass(frozen=True)
+class Elm:
+    """An extreme learning machine: one layer of random units, and least squares on top."""
+
+    hidden: int = 200
+    cost: float = 10
+
+    def fit(self, matrix: Floats, is_coding: Bools, seed: int) -> Graph:
+        graph, random = GraphBuilder(matrix.shape[1]), np.random.default_rng(seed)
+        values, _ = standardise(graph, matrix)
+        weights = random.normal(0, matrix.shape[1] ** -0.5, (matrix.shape[1], self.hidden))
+        units = graph.add("Tanh", graph.dense(values, weights, random.normal(size=self.hidden)))
+        seen = graph.finish(units).run(features=matrix)[0].astype(np.float64)
+        ridge = Ridge(alpha=1 / self.cost).fit(seen, is_coding)
+        platt = LogisticRegression(C=100).fit(ridge.predict(seen)[:, None], is_coding)
+        decisions = graph.dense(units, ridge.coef_[:, None], [ridge.intercept_])
+        odds = graph.dense(decisions, platt.coef_, platt.intercept_)
+        return graph.finish(graph.add("Sigmoid", odds))
+
+
+@dataclass(frozen=True)
+class Neural:
+    """A perceptron with rectified hidden layers."""
+
+    hidden: int = 64
+    layers: int = 2
+    penalty: float = 0.01
+    epochs: int = 30
+
+    def fit(self, matrix: Floats, is_coding: Bools, seed: int) -> Graph:
+        graph = GraphBuilder(matrix.shape[1])
+        values, scaled = standardise(graph, matrix)
+        network = MLPClassifier(
+            [self.hidden] * self.layers,
+            alpha=self.penalty,
+            batch_size=min(_BATCH_ROWS, 1 + len(matrix) // _MIN_BATCHES),
+            random_state=np.random.RandomState(seed),
+        )
+        for _ in range(self.epochs):
+            network.partial_fit(scaled, is_coding, classes=[False, True])
+        *hidden, last = zip(network.coefs_, network.intercepts_, strict=True)
+        for layer in hidden:
+            values = graph.add("Relu", graph.dense(values, *layer))
+        return graph.finish(graph.add("Sigmoid", graph.dense(values, *last)))
+
+
 LEARNERS: dict[str, type[Learner]] = {
     "logistic": Logistic,
     "svm": Svm,
     "forest": Forest,
+    "elm": Elm,
+    "neural": Neural,
     "coding_net": CodingNet,
 }
 

@@ -1,0 +1,180 @@
+"""The transcripts to train on: read, sampled, checked and grouped."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
+
+import numpy as np
+import polars as pl
+
+from lncsieve.arrays import Bools, Ints
+from lncsieve.errors import InputError, UsageError
+from lncsieve.formats.annotation import Annotation
+from lncsieve.formats.annotation_reader import read_annotation
+from lncsieve.formats.biotypes import PSEUDOGENE, STRUCTURAL_RNA
+from lncsieve.formats.fasta import read_fasta
+from lncsieve.formats.inputs import open_input
+from lncsieve.formats.splicing import splice
+from lncsieve.formats.transcripts import (
+    Source,
+    Transcripts,
+    holds_annotation,
+    open_transcripts,
+    require_genome,
+    source_paths,
+)
+from lncsieve.runtime.executor import Workers
+from lncsieve.scoring.predictor import Predictor
+from lncsieve.scoring.stream import stream_calls
+from lncsieve.sequence.batch import Batch
+from lncsieve.training.grouping import find_groups, first_copies
+from lncsieve.training.negatives import intergenic_pieces, shuffled_copies
+from lncsieve.training.options import MIN_GROUPS, TrainOptions
+from lncsieve.training.sampling import sample_records
+
+log = logging.getLogger(__name__)
+
+MIN_KNOWN_BASES = 30
+_MAX_SHARED_SHARE = 0.001
+"""Large annotations do list a few sequences under both biotypes."""
+
+_NOT_LNCRNA = (
+    pl.col("coding")
+    | (pl.col("gene_biotype") == "protein_coding")
+    | pl.col("biotype").str.contains(f"{STRUCTURAL_RNA}|miRNA|{PSEUDOGENE}")
+)
+_OTHER_KINDS = {"coding": ~pl.col("coding"), "non-coding": _NOT_LNCRNA}
+
+
+@dataclass(frozen=True)
+class Examples:
+    batch: Batch
+    is_coding: Bools
+    groups: Ints
+    """Related transcripts have the same number."""
+
+
+def gather_examples(
+    coding: Source,
+    noncoding: Source | None,
+    options: TrainOptions,
+    judge: Predictor,
+    workers: Workers,
+) -> Examples:
+    """Without `noncoding`, negatives are simulated. `judge` turns reversed mRNAs round."""
+    random = np.random.default_rng(options.seed)
+    reader = _Reader(options, random, [])
+    mrnas = reader.sample(coding, "coding")
+    calls = stream_calls(judge, [Transcripts("The coding set", mrnas.split())], workers)
+    mrnas = Batch.concatenate(part.batch for part in calls)
+    if noncoding is not None:
+        examples = _labelled(*_drop_shared(mrnas, reader.sample(noncoding, "non-coding")))
+    elif options.negatives == "shuffle":
+        copies, sources = shuffled_copies(mrnas, options.shuffle_k, random)
+        groups = find_groups(mrnas)
+        examples = _labelled(mrnas, copies, np.r_[groups, groups[sources]])
+    else:
+        examples = _labelled(mrnas, reader.intergenic(mrnas.lengths))
+    for kind, rows in (("coding", examples.is_coding), ("non-coding", ~examples.is_coding)):
+        if (count := len(np.unique(examples.groups[rows]))) < MIN_GROUPS:
+            raise InputError(
+                f"too few {kind} transcripts: training needs {MIN_GROUPS} unrelated ones, and the "
+                f"{rows.sum():,} here are of {count} genes or families of similar sequences"
+            )
+    return examples
+
+
+def _labelled(coding: Batch, noncoding: Batch, groups: Ints | None = None) -> Examples:
+    batch = Batch.concatenate([coding, noncoding])
+    is_coding = np.arange(len(batch)) < len(coding)
+    return Examples(batch, is_coding, find_groups(batch) if groups is None else groups)
+
+
+def _drop_shared(coding: Batch, noncoding: Batch) -> tuple[Batch, Batch]:
+    left, right = np.split(first_copies(Batch.concatenate([coding, noncoding])), [len(coding)])
+    if not len(shared := np.intersect1d(left, right)):
+        return coding, noncoding
+    names = f"{coding.ids[shared[0]]} and {noncoding.ids[(right == shared[0]).argmax()]}"
+    problem = f"{len(shared):,} sequences are both coding and non-coding, such as {names}"
+    if len(shared) > _MAX_SHARED_SHARE * min(len(coding), len(noncoding)):
+        raise InputError(f"{problem}; each must be in one class only")
+    log.warning("%s; they are left out.", problem)
+    return (
+        coding.take(np.flatnonzero(~np.isin(left, shared))),
+        noncoding.take(np.flatnonzero(~np.isin(right, shared))),
+    )
+
+
+@dataclass(frozen=True)
+class _Reader:
+    options: TrainOptions
+    random: np.random.Generator
+    annotations: list[Annotation]
+    """Those read so far, whole."""
+
+    def sample(self, source: Source, kind: str) -> Batch:
+        batches = _usable(self._batches(source, kind), kind)
+        batch, count = sample_records(batches, self.options.max_transcripts, self.random)
+        if not count:
+            raise InputError(f"there are no usable {kind} transcripts")
+        if count > len(batch):
+            log.info("Using %s of %s %s transcripts.", f"{len(batch):,}", f"{count:,}", kind)
+        return batch
+
+    def intergenic(self, mrna_lengths: Ints) -> Batch:
+        genome, reference = self.options.genome, self.options.reference
+        genes = self.annotations + ([] if reference is None else [read_annotation(reference)])
+        if genome is None or not genes:
+            raise UsageError(
+                "intergenic negatives need --genome, and an annotation as --coding or --reference"
+            )
+        pieces = intergenic_pieces(genome, genes, mrna_lengths, self.random)
+        if len(pieces) < MIN_GROUPS:
+            raise InputError(
+                f"{genome} has room for only {len(pieces)} pieces between its genes, and training "
+                f"needs {MIN_GROUPS}; try --negatives shuffle"
+            )
+        return pieces
+
+    def _batches(self, source: Source, kind: str) -> Iterator[Batch]:
+        if not source_paths(source):
+            yield from chain.from_iterable(part.batches for part in open_transcripts(source))
+        for path in source_paths(source):
+            with open_input(path) as file:
+                if not holds_annotation(file):
+                    yield from read_fasta(file)
+                    continue
+                genome = require_genome(file, self.options.genome)
+                self.annotations.append(read_annotation(file))
+            annotation = _of_kind(self.annotations[-1], kind)
+            genes = iter(annotation.transcripts["gene_id"])
+            for batch in splice(annotation, genome).batches():
+                yield replace(batch, descriptions=[f"gene={next(genes)}" for _ in batch.ids])
+
+
+def _of_kind(annotation: Annotation, kind: str) -> Annotation:
+    """Leave out what the annotation itself says is of another kind."""
+    others = annotation.where(_OTHER_KINDS[kind])
+    if others.any():
+        biotypes = annotation.transcripts["biotype"].filter(others).fill_null("no CDS")
+        named = ", ".join(name for name, _ in Counter(biotypes).most_common(3))
+        if others.all():
+            raise InputError(f"{annotation.name}: no {kind} transcripts, only such as {named}")
+        log.info(
+            "%s: %s transcripts do not belong in the %s set (most are %s).",
+            *(annotation.name, f"{others.sum():,}", kind, named),
+        )
+    return annotation.take(~others)
+
+
+def _usable(batches: Iterable[Batch], kind: str) -> Iterator[Batch]:
+    """Annotated ORFs are dropped, because a model must learn from the ORFs that it will find."""
+    skipped = 0
+    for batch in batches:
+        rows = np.flatnonzero(batch.known_counts >= MIN_KNOWN_BASES)
+        skipped += len(batch) - len(rows)
+        yield replace(batch.take(rows), cds=None)
+    if skipped:
+        log.info("Left out %d %s records of under %d bases.", skipped, kind, MIN_KNOWN_BASES)

@@ -1,0 +1,104 @@
+"""A trained model, and the evidence of how good it is."""
+
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from polars import selectors
+
+from lncsieve.arrays import Bools, Ints
+from lncsieve.errors import UsageError
+from lncsieve.evaluation.accuracy import metrics_table
+from lncsieve.evaluation.verdicts import Verdicts
+from lncsieve.formats.inputs import FilePath
+from lncsieve.formats.outputs import open_output, refuse_overwriting, write_tsv
+from lncsieve.scoring.model import Model
+from lncsieve.scoring.model_file import save_model
+
+TABLES = ("metrics", "roc", "importance", "search", "held_out")
+REAL = "real"
+POOLED = "all"
+_DECIMALS = 6
+
+
+@dataclass(frozen=True)
+class Training:
+    """Every figure comes from transcripts that the scoring model had not seen."""
+
+    model: Model
+    baseline: str
+    """The name of the existing model that was scored on the same folds."""
+    negatives: str
+    """`real`, `shuffle` or `intergenic`."""
+    metrics: pl.DataFrame
+    """`evaluate`'s metrics for each `model` and `fold`; the fold `all` pools them."""
+    roc: pl.DataFrame
+    """The two-graph ROC curve: `sensitivity` and `specificity` at each `cutoff`."""
+    importance: pl.DataFrame
+    """Each `feature`'s mean `importance` over the folds and its `deviation`, greatest first."""
+    search: pl.DataFrame
+    """Each candidate that selection or tuning tried."""
+    held_out: pl.DataFrame
+    """Each transcript's `truth`, `group`, `fold`, `coding_probability` and the baseline's."""
+
+    @property
+    def simulated_negatives(self) -> bool:
+        return self.negatives != REAL
+
+    def pooled(self, name: str | None = None) -> dict[str, float]:
+        """The metrics over all folds, of the new model or of the one named."""
+        return self.metrics.filter(model=name or self.model.name, fold=POOLED).row(0, named=True)
+
+    @staticmethod
+    def paths(output: FilePath) -> dict[str, Path]:
+        stem = os.fspath(output).removesuffix(".model")
+        return {name: Path(f"{stem}.{name}.tsv") for name in TABLES}
+
+    @classmethod
+    def check_output(cls, output: FilePath, inputs: Sequence[FilePath | None]) -> None:
+        """Refuse, before any work, files that `write` could not or must not make."""
+        if os.fspath(output) == "-":
+            raise UsageError("a model cannot go to standard output; give a file name")
+        paths = [Path(output), *cls.paths(output).values()]
+        for path in paths:
+            if path.is_dir():
+                raise UsageError(f"cannot write {path}: it is a folder")
+            if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
+                raise UsageError(f"cannot write {path}: {path.parent} is not a writable folder")
+        refuse_overwriting(inputs, paths)
+
+    def write(self, output: FilePath) -> None:
+        """Write the model, and beside it the tables, each of which names the kind of negatives."""
+        with ExitStack() as stack:
+            for name, path in self.paths(output).items():
+                table = getattr(self, name).with_columns(
+                    selectors.float().round(_DECIMALS), negatives=pl.lit(self.negatives)
+                )
+                write_tsv(table, stack.enter_context(open_output(path)))
+            save_model(self.model, output)
+
+
+def fold_metrics(verdicts: Sequence[Verdicts], is_coding: Bools, folds: Ints) -> pl.DataFrame:
+    """The pooled rows, then each fold's."""
+    parts = {POOLED: folds >= 0} | {str(fold + 1): folds == fold for fold in range(folds.max() + 1)}
+    tables = []
+    for name, rows in parts.items():
+        some = [replace(one, labels=one.labels[rows], scores=one.scores[rows]) for one in verdicts]
+        table = metrics_table(some, is_coding[rows]).drop("cpu_seconds")
+        tables.append(table.insert_column(1, pl.Series("fold", [name] * len(some))))
+    return pl.concat(tables)
+
+
+def importance_table(by_fold: Sequence[Mapping[str, float]]) -> pl.DataFrame:
+    values = np.array([list(fold.values()) for fold in by_fold])
+    return pl.DataFrame(
+        {
+            "feature": pl.Series(list(by_fold[0]), dtype=pl.String),
+            "importance": values.mean(axis=0),
+            "deviation": values.std(axis=0, ddof=1),
+        }
+    ).sort("importance", descending=True, maintain_order=True)

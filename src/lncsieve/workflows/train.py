@@ -1,0 +1,235 @@
+"""A model for the user's species, with the cross-validation that sets its cut-off."""
+
+import logging
+from dataclasses import fields, replace
+from functools import partial
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from lncsieve.arrays import Floats, Ints
+from lncsieve.errors import UsageError
+from lncsieve.evaluation.metrics import auc, call_metrics, roc_points
+from lncsieve.evaluation.verdicts import Verdicts
+from lncsieve.formats.dot_bracket import KnownStructures
+from lncsieve.formats.genome import genome_files
+from lncsieve.formats.inputs import FilePath
+from lncsieve.formats.transcripts import Source, source_paths
+from lncsieve.runtime.executor import Workers
+from lncsieve.scoring.catalogue import DEFAULT_MODEL, model_paths, shipped_models
+from lncsieve.scoring.cutoffs import DECIMALS, LABELS, Cutoffs, validation_figures
+from lncsieve.scoring.model import Model
+from lncsieve.scoring.predictor import Predictor
+from lncsieve.sequence.genetic_code import GeneticCode
+from lncsieve.training.cross_validation import NO_FOLD, cross_validate, equal_error_cutoff
+from lncsieve.training.examples import Examples, gather_examples
+from lncsieve.training.fitting import read_for_training
+from lncsieve.training.grouping import assign_folds
+from lncsieve.training.options import SIEVE, TrainOptions
+from lncsieve.training.published import CITATIONS, Recipe
+from lncsieve.training.result import REAL, Training, fold_metrics, importance_table
+from lncsieve.training.search import Search, Trial, search_folds
+from lncsieve.training.trainers import RecipeTrainer, SieveTrainer, Trainer
+from lncsieve.version import __version__
+
+log = logging.getLogger(__name__)
+
+_MAX_PARALLEL_FITS = 4
+"""Each fit holds its own tables and matrix."""
+_SWAPPED_AUC = 0.3
+_MIN_SIMULATED_CUTOFF = 0.25
+"""Against too easy negatives, a few doubtful mRNAs would drag the cut-off to nearly 0."""
+
+
+def train(
+    coding: Source,
+    noncoding: Source | None = None,
+    *,
+    output: FilePath | None = None,
+    threads: int | None = None,
+    **options: Any,
+) -> Training:
+    """Fit a model to known mRNAs, and known lncRNAs or simulated `negatives`.
+
+    The options are the fields of `TrainOptions`, and mean what they do in `lncsieve train`. Files
+    are written only if `output` names the model's.
+    """
+    settings = TrainOptions(**options)
+    recipe, workers = settings.recipe(), Workers.threads(threads)
+    judge = _check(coding, noncoding, output, settings)
+    name = _model_name(settings, output, judge.judge)
+    examples = gather_examples(coding, noncoding, settings, judge, workers)
+    log.info("Training %s on %s.", settings.method_name, _contents(examples, settings))
+    baseline = _score_baseline(judge, examples, workers)
+
+    trainer: Trainer
+    if recipe is None:
+        simulated = settings.negatives is not None
+        trainer = SieveTrainer(examples, judge.judge, judge.code, settings.seed, simulated)
+    else:
+        trainer = _recipe_trainer(recipe, examples, settings, judge.code, workers)
+    # PyTorch has one random generator for all threads.
+    uses_torch = (recipe or {}).get("learner", {}).get("name") == "coding_net"
+    workers = Workers(1 if uses_torch else min(workers.count, _MAX_PARALLEL_FITS))
+    trainer, folds, trials = _search_and_split(trainer, examples, settings, workers)
+    validation = cross_validate(trainer, folds, workers)
+
+    model = _described(validation.model, name, examples, settings, judge.judge)
+    model = _calibrated(model, validation.probabilities, examples, settings)
+    verdicts = [_verdicts(model, validation.probabilities), baseline]
+    judged = folds != NO_FOLD
+    training = Training(
+        model,
+        baseline.name,
+        settings.negatives or REAL,
+        fold_metrics(verdicts, examples.is_coding, folds),
+        roc_points(examples.is_coding[judged], validation.probabilities[judged]),
+        importance_table(validation.importances),
+        pl.DataFrame(trials, {field.name: field.type for field in fields(Trial)}),  # type: ignore[misc]
+        _held_out_table(examples, folds, *verdicts),
+    )
+    if output is not None:
+        training.write(output)
+    return training
+
+
+def _check(
+    coding: Source, noncoding: Source | None, output: FilePath | None, options: TrainOptions
+) -> Predictor:
+    """Refuse what can be refused before any work, and load the base model."""
+    if (noncoding is None) == (options.negatives is None):
+        raise UsageError(
+            "give either --noncoding transcripts, or --negatives shuffle or intergenic"
+        )
+    if options.reference is not None and options.negatives != "intergenic":
+        raise UsageError("--reference applies only to --negatives intergenic")
+    base = options.base or DEFAULT_MODEL
+    if output is not None:
+        inputs = [
+            *source_paths(coding),
+            *source_paths([] if noncoding is None else noncoding),
+            *model_paths([base]),
+        ]
+        inputs += [*genome_files(options.genome), *(options.structures or [])]
+        Training.check_output(output, [*inputs, options.reference])
+    judge = Predictor.create(base, strand=options.strand, genetic_code=options.genetic_code)
+    if (model := judge.models[0]).method != SIEVE:
+        raise UsageError(f"--base takes a model of the method sieve, which {model.name} is not")
+    return judge
+
+
+def _model_name(options: TrainOptions, output: FilePath | None, base: Model) -> str:
+    """Never that of a shipped model or of the base, so that they can be compared."""
+    taken = {*shipped_models(), base.name}
+    name = options.name or (options.method_name if output is None else Path(output).stem)
+    if options.name in taken or not name.isprintable():
+        raise UsageError(f"a new model cannot be named {name!r}; choose another --name")
+    while name in taken:
+        name = f"my-{name}"
+    return name
+
+
+def _contents(examples: Examples, options: TrainOptions) -> str:
+    kind = f"simulated negatives ({options.negatives})" if options.negatives else "lncRNAs"
+    return f"{examples.is_coding.sum():,} mRNAs and {(~examples.is_coding).sum():,} {kind}"
+
+
+def _score_baseline(judge: Predictor, examples: Examples, workers: Workers) -> Verdicts:
+    parts = workers.map(partial(judge.judge.score, code=judge.code), examples.batch.split())
+    probabilities = np.concatenate([part.probabilities for part in parts]).round(DECIMALS)
+    if auc(examples.is_coding, probabilities) < _SWAPPED_AUC:
+        log.warning("The non-coding set looks more coding than the coding set; are they swapped?")
+    return _verdicts(judge.judge, probabilities)
+
+
+def _verdicts(model: Model, probabilities: Floats) -> Verdicts:
+    labels = Cutoffs.choose(model).labels(probabilities)
+    return Verdicts(model.name, labels, probabilities, scores_are_probabilities=True)
+
+
+def _recipe_trainer(
+    recipe: Recipe, examples: Examples, options: TrainOptions, code: GeneticCode, workers: Workers
+) -> RecipeTrainer:
+    known = KnownStructures(options.structures).of(examples.batch) if options.structures else None
+    reading = read_for_training(recipe, examples.batch, code, workers, known)
+    return RecipeTrainer(examples, recipe, reading, options.seed)
+
+
+def _search_and_split(
+    trainer: Trainer, examples: Examples, options: TrainOptions, workers: Workers
+) -> tuple[Trainer, Ints, list[Trial]]:
+    """Transcripts that chose the features or settings get no fold: they would flatter them."""
+    random, groups, is_coding = (
+        np.random.default_rng(options.seed),
+        examples.groups,
+        examples.is_coding,
+    )
+    folds = np.full(len(groups), NO_FOLD)
+    free, trials = np.ones(len(groups), bool), []
+    if isinstance(trainer, RecipeTrainer) and (options.select or options.tune):
+        search = Search(trainer, search_folds(groups, is_coding, random), workers)
+        free, trials = search.folds == NO_FOLD, search.trials
+        log.info("Searching on %s transcripts, and validating on the rest.", f"{(~free).sum():,}")
+        trainer = replace(trainer, recipe=search.improve(options.select, options.tune))
+    folds[free] = assign_folds(groups[free], is_coding[free], options.folds, random)
+    return trainer, folds, trials
+
+
+def _described(
+    model: Model, name: str, examples: Examples, options: TrainOptions, base: Model
+) -> Model:
+    method = options.method_name
+    provenance = {
+        "lncsieve": __version__,
+        "method": method,
+        "base": base.name if method == SIEVE else None,
+        "citation": base.provenance.get("citation") if method == SIEVE else CITATIONS.get(method),
+        "negatives": options.negatives or REAL,
+        "shuffle_k": options.shuffle_k if options.negatives == "shuffle" else None,
+        "genetic_code": options.genetic_code,
+        "seed": options.seed,
+        "folds": options.folds,
+        "training_transcripts": len(examples.batch),
+        "training_sha256": sha256(examples.batch.bases.data).hexdigest(),
+    }
+    return replace(
+        model,
+        name=name,
+        description=f"{method}, trained on {_contents(examples, options)}",
+        provenance={key: value for key, value in provenance.items() if value is not None},
+    )
+
+
+def _calibrated(
+    model: Model, probabilities: Floats, examples: Examples, options: TrainOptions
+) -> Model:
+    judged = ~np.isnan(probabilities)
+    probabilities, is_coding = probabilities[judged], examples.is_coding[judged]
+    cutoff = options.cutoff
+    if cutoff is None:
+        cutoff = equal_error_cutoff(probabilities, is_coding)
+        if options.negatives:
+            cutoff = max(cutoff, _MIN_SIMULATED_CUTOFF)
+    figures = validation_figures(probabilities, is_coding)
+    error = call_metrics(is_coding, probabilities >= cutoff)["balanced_error"]
+    figures |= {"balanced_error": round(error, DECIMALS), "negatives": options.negatives or REAL}
+    return replace(model, cutoff=float(cutoff), validation=figures)
+
+
+def _held_out_table(
+    examples: Examples, folds: Ints, trained: Verdicts, baseline: Verdicts
+) -> pl.DataFrame:
+    return pl.DataFrame(
+        {
+            "id": examples.batch.ids,
+            "length": examples.batch.lengths,
+            "truth": pl.Series(LABELS).gather(examples.is_coding.astype(np.uint32)),
+            "group": examples.groups + 1,
+            "fold": pl.Series(folds + 1).replace(NO_FOLD + 1, None),
+            "coding_probability": pl.Series(trained.scores, nan_to_null=True),
+            "baseline_probability": baseline.scores,
+        }
+    )
