@@ -37,10 +37,11 @@ def running_server(data_dir: Path) -> Iterator[httpx.Client]:
             server.terminate()
 
 
-def run_job(client: httpx.Client, path: Path) -> tuple[str, bytes]:
+def run_job(client: httpx.Client, path: Path, model: str = "sieve") -> tuple[str, bytes]:
     """Upload a file, wait, and download; gives the job's id and table."""
     with path.open("rb") as file:
-        job = client.post("/api/jobs", files={"file": file}).raise_for_status().json()
+        reply = client.post("/api/jobs", files={"file": file}, data={"model": model})
+    job = reply.raise_for_status().json()
     while job["state"] in ("queued", "running"):
         time.sleep(_POLL_SECONDS)
         job = client.get(f"/api/jobs/{job['id']}").raise_for_status().json()

@@ -29,15 +29,11 @@ _NOTES = (
     "reverse strand is coding",
     "duplicate id",
 )
-_NOTE_TEXTS = pl.Series(
-    [
-        "; ".join(note for note, flag in zip(_NOTES, flags, strict=True) if flag) or None
-        for flags in product((False, True), repeat=len(_NOTES))
-    ]
-)
-_LABEL_TEXTS = pl.Series(LABELS)
-_STRAND_TEXTS = pl.Series(["+", "-"])
-_ORF_TYPE_TEXTS = pl.Series([*ORF_TYPES, "none"])
+_NOTE_TEXTS = [
+    "; ".join(note for note, flag in zip(_NOTES, flags, strict=True) if flag) or None
+    for flags in product((False, True), repeat=len(_NOTES))
+]
+_ORF_TYPE_TEXTS = (*ORF_TYPES, "none")
 
 
 @dataclass(frozen=True)
@@ -120,14 +116,14 @@ class Predictor:
         columns = {
             "id": pl.Series(batch.ids, dtype=pl.String),
             "length": pl.Series(batch.lengths),
-            "label": _LABEL_TEXTS.gather(label),
+            "label": _texts(LABELS, label),
             "coding_probability": _with_nulls(probabilities[0]),
-            "strand": _STRAND_TEXTS.gather(oriented.flipped.astype(np.uint32)),
+            "strand": _texts("+-", oriented.flipped),
             **self._orf_columns(oriented, orfs),
         }
         for index, model in enumerate(self.models):
             if len(self.models) > 1:
-                columns[f"{model.name}_label"] = _LABEL_TEXTS.gather(labels[index])
+                columns[f"{model.name}_label"] = _texts(LABELS, labels[index])
                 columns[f"{model.name}_probability"] = _with_nulls(probabilities[index])
             if (hits := scores[index].details.get("hit")) is not None:
                 columns[f"{model.name}_hit"] = pl.Series(hits.tolist(), dtype=pl.String)
@@ -144,9 +140,14 @@ class Predictor:
         return {
             "orf_start": _null_at(starts + 1, missing),
             "orf_end": _null_at(starts + orfs.lengths, missing),
-            "orf_type": _ORF_TYPE_TEXTS.gather(np.where(found, types, len(ORF_TYPES))),
+            "orf_type": _texts(_ORF_TYPE_TEXTS, np.where(found, types, len(ORF_TYPES))),
             "peptide_length": pl.Series(orfs.lengths // 3 - has_stop),
         }
+
+
+def _texts(choices: Sequence[str | None], indexes: Ints | Bools) -> pl.Series:
+    # Series.gather would start polars' query engine, which costs more than this loop.
+    return pl.Series([choices[index] for index in indexes.tolist()], dtype=pl.String)
 
 
 def _with_nulls(values: Floats) -> pl.Series:
@@ -165,4 +166,4 @@ def _notes(batch: Batch, usable: Bools, reverse_is_coding: Bools, repeated: Bool
         reverse_is_coding,
         repeated,
     )
-    return _NOTE_TEXTS.gather(2 ** np.arange(len(flags))[::-1] @ np.array(flags))
+    return _texts(_NOTE_TEXTS, 2 ** np.arange(len(flags))[::-1] @ np.array(flags))
