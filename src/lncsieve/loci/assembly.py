@@ -16,6 +16,7 @@ from lncsieve.formats.transcripts import ProgressCallback, Transcripts
 from lncsieve.loci.comparison import Comparison, spread
 from lncsieve.loci.filtering import FilterRules, find_removals, too_short
 from lncsieve.runtime.executor import Workers
+from lncsieve.scoring.portions import in_portions
 from lncsieve.scoring.predictor import Predictor
 from lncsieve.scoring.stream import stream_calls
 from lncsieve.sequence.batch import BATCH_RECORDS, Batch
@@ -62,7 +63,7 @@ class Assembly:
         return read_gene_map(gene_map, self.transcripts["id"]).fill_null(own).alias("gene_id")
 
     def gc_contents(self, workers: Workers) -> pl.Series:
-        shares = workers.map(_gc_contents, self.sequences(np.arange(len(self.transcripts))))
+        shares = workers.map(gc_contents, self.sequences(np.arange(len(self.transcripts))))
         return pl.Series("gc", np.concatenate([*shares]), nan_to_null=True).round(4)
 
     def removals(self, comparison: Comparison | None, rules: FilterRules) -> pl.DataFrame:
@@ -88,7 +89,8 @@ class Assembly:
         """`predict`'s columns and `peptide` for the wanted transcripts; null for the others."""
         rows, done, tables = np.flatnonzero(wanted), 0, []
         batches = self.sequences(rows) if len(rows) else iter([Batch.concatenate([])])
-        for calls in stream_calls(predictor, [Transcripts(self.name, batches)], workers):
+        portions = in_portions(Transcripts(self.name, batches), predictor.models, workers)
+        for calls in stream_calls(predictor, [portions], workers):
             tables.append(
                 calls.table.with_columns(peptide=pl.Series(calls.peptides(), dtype=pl.String))
             )
@@ -99,5 +101,5 @@ class Assembly:
         return spread(table.rename({"strand": "orf_strand", "note": "model_note"}), wanted)
 
 
-def _gc_contents(batch: Batch) -> Floats:
+def gc_contents(batch: Batch) -> Floats:
     return gc_content(Spans(batch.bases, batch.offsets[:-1], batch.offsets[1:]))

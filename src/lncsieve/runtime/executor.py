@@ -4,12 +4,12 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import TypeVar
 
-from lncsieve.errors import UsageError
+from lncsieve.errors import UsageError, import_extra
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -58,3 +58,15 @@ class Workers:
             finally:
                 for future in pending:
                     future.cancel()
+
+
+@contextmanager
+def open_workers(threads: int | None = None, scheduler: str | None = None) -> Iterator[Workers]:
+    """Local threads, or the Dask cluster whose scheduler has the given address."""
+    local = Workers.threads(threads)
+    if not scheduler:
+        yield local
+        return
+    with import_extra(f"{__package__}.cluster", "cluster").connect(scheduler) as (slots, executor):
+        # A cluster that grows on demand may have no workers until it has tasks.
+        yield Workers(max(slots, local.count), executor)

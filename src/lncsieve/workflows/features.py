@@ -23,7 +23,7 @@ from lncsieve.formats.transcripts import (
     open_transcripts,
     source_paths,
 )
-from lncsieve.runtime.executor import Workers
+from lncsieve.runtime.executor import Workers, open_workers
 from lncsieve.scoring.catalogue import ModelChoice, load_model
 from lncsieve.sequence import genetic_code as codes
 from lncsieve.sequence.batch import Batch
@@ -37,6 +37,7 @@ def features(
     features: str | Sequence[str] | None = None,
     *,
     threads: int | None = None,
+    scheduler: str | None = None,
     **options: Any,
 ) -> pl.DataFrame:
     """Measure each transcript of a file, a list of files, a mapping or an iterable of records.
@@ -44,10 +45,10 @@ def features(
     `features` names families, as in `"orf,kmer:k=1-3"`. The other options are the fields of
     `FeatureOptions`, and mean what they do in `lncsieve features`.
     """
-    workers = Workers.threads(threads)
     chosen = FeatureOptions(features, **options)
-    table, inputs = chosen.prepare(workers), chosen.open(source)
-    return pl.concat(rows for rows, _ in stream_features(table, inputs, workers))
+    with open_workers(threads, scheduler) as workers:
+        table, inputs = chosen.prepare(workers), chosen.open(source)
+        return pl.concat(rows for rows, _ in stream_features(table, inputs, workers))
 
 
 def stream_features(

@@ -7,9 +7,10 @@ import polars as pl
 
 from lncsieve.formats.inputs import FilePath
 from lncsieve.formats.transcripts import Source, open_transcripts
-from lncsieve.runtime.executor import Workers
+from lncsieve.runtime.executor import open_workers
 from lncsieve.scoring.catalogue import DEFAULT_MODEL, ModelChoice
 from lncsieve.scoring.joint import Rule
+from lncsieve.scoring.portions import in_portions
 from lncsieve.scoring.predictor import Calls, Predictor
 from lncsieve.scoring.strand import Strand
 from lncsieve.scoring.stream import stream_calls
@@ -31,6 +32,7 @@ def predict(
     specificity: float | Sequence[float] | None = None,
     peptides: bool = False,
     threads: int | None = None,
+    scheduler: str | None = None,
 ) -> pl.DataFrame:
     """Call each transcript of a file, a list of files, a mapping or an iterable of records.
 
@@ -47,8 +49,9 @@ def predict(
         specificity=specificity,
     )
     inputs = open_transcripts(source, genome=genome, annotated_cds=annotated_cds)
-    stream = stream_calls(predictor, inputs, Workers.threads(threads))
-    tables = [_table(calls, peptides) for calls in stream]
+    with open_workers(threads, scheduler) as workers:
+        inputs = [in_portions(each, predictor.models, workers) for each in inputs]
+        tables = [_table(calls, peptides) for calls in stream_calls(predictor, inputs, workers)]
     if not tables:
         nothing = np.zeros(0, bool)
         return _table(predictor.call(Batch.concatenate([]), nothing, nothing), peptides)

@@ -7,6 +7,7 @@ import polars as pl
 import typer
 
 from lncsieve.cli import options
+from lncsieve.cli.cluster_options import Scheduler
 from lncsieve.cli.progress import progress_bar
 from lncsieve.errors import UsageError
 from lncsieve.families.folding import DEFAULT_WINDOW
@@ -15,7 +16,7 @@ from lncsieve.families.registry import FAMILIES
 from lncsieve.formats.dot_bracket import write_structures
 from lncsieve.formats.outputs import open_output, refuse_overwriting, write_tsv
 from lncsieve.formats.parquet import write_parquet
-from lncsieve.runtime.executor import Workers
+from lncsieve.runtime.executor import open_workers
 from lncsieve.scoring.catalogue import model_paths
 from lncsieve.workflows.features import ALL_ORFS, FeatureOptions, stream_features
 
@@ -88,13 +89,13 @@ def command(
     save_structures: SaveStructures = None,
     fold_window: FoldWindow = None,
     threads: options.Threads = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Measure the published methods' features. An output named *.parquet is Parquet."""
     sources = [*inputs, genome, coding, noncoding, *(structures or [])]
     refuse_overwriting(
         [*sources, *model_paths([model] if model else [])], [output or "-", save_structures]
     )
-    workers = Workers.threads(threads)
     chosen = FeatureOptions(
         features,
         on=on,
@@ -110,10 +111,11 @@ def command(
         genome=genome,
         annotated_cds=annotated_cds,
     )
-    table = chosen.prepare(workers)
-    if save_structures and not table.extractor.needs_structures:
-        raise UsageError("--save-structures needs a family that uses structures, such as mfe")
     with ExitStack() as stack:
+        workers = stack.enter_context(open_workers(threads, scheduler))
+        table = chosen.prepare(workers)
+        if save_structures and not table.extractor.needs_structures:
+            raise UsageError("--save-structures needs a family that uses structures, such as mfe")
         stream = stack.enter_context(open_output(output))
         saved = stack.enter_context(open_output(save_structures)) if save_structures else None
         transcripts = chosen.open(inputs, stack.enter_context(progress_bar(output is None)))
