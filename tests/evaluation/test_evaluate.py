@@ -40,7 +40,7 @@ def test_models_and_result_files_side_by_side(cli, folder):
     run = cli("evaluate", *BOTH_CLASSES, *models, "-o", "new/out")
     assert (run.status, run.out) == (0, "")
     assert "saved: balanced error" in run.err
-    assert len(list((folder / "new/out").iterdir())) == 9
+    assert len(list((folder / "new/out").glob("*.tsv"))) == 9
     sieve, lgc, saved = read("new/out/metrics.tsv").iter_rows(named=True)
     assert sieve["accuracy_low"] < sieve["accuracy"] > 0.9
     assert lgc["cpu_seconds"] > 0
@@ -160,4 +160,4 @@ def test_inputs_are_never_overwritten(cli, folder):
     (folder / "calls.tsv").write_text("mine")
     run = cli("evaluate", *BOTH_CLASSES, "--predictions", "a=calls.tsv", "-o", ".")
     assert (run.status, (folder / "calls.tsv").read_text()) == (2, "mine")
-    assert "not a writable folder" in cli("evaluate", *BOTH_CLASSES, "-o", "mrna.fa").err
+    assert "cannot write in the folder" in cli("evaluate", *BOTH_CLASSES, "-o", "mrna.fa").err

@@ -116,9 +116,10 @@ def test_gffread_translates_our_cds_rows_to_our_peptides(shared_data, tmp_path):
 
 
 def test_the_command_gives_the_same_files_with_any_threads(project, cli, tmp_path):
+    out = tmp_path / project.out.name  # The folder names the sample for MultiQC.
     for threads in (1, 2):
-        assert cli("annotate", *project.arguments, "-o", tmp_path, "-p", threads).status == 0
-        assert contents(tmp_path) == contents(project.out)
+        assert cli("annotate", *project.arguments, "-o", out, "-p", threads).status == 0
+        assert contents(out) == contents(project.out)
 
 
 def test_novelty_and_coding_isoforms(annotate_text):
@@ -184,7 +185,8 @@ def test_every_candidate_filtered_is_a_result(project, cli, tmp_path):
     run = cli("annotate", *project.arguments, "-s", 100_000, "-o", tmp_path)
     assert run.status == 0
     assert "18 length under 100000 nt, 18 matches a reference mRNA" in run.err
-    assert contents(tmp_path).keys() == contents(project.out).keys()
+    missing = contents(project.out).keys() - contents(tmp_path).keys()
+    assert all(name.endswith((".svg", "classes_mqc.json")) for name in missing)
     assert (tmp_path / "partners.tsv").read_text().count("\n") == 1
 
 

@@ -1,8 +1,6 @@
 """Everything that an evaluation found."""
 
-import os
 from collections.abc import Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass, fields
 from pathlib import Path
 
@@ -10,11 +8,9 @@ import numpy as np
 import polars as pl
 from polars import selectors
 
-from lncsieve.errors import UsageError
 from lncsieve.evaluation.dataset import Dataset
 from lncsieve.evaluation.verdicts import Verdicts
-from lncsieve.formats.inputs import FilePath
-from lncsieve.formats.outputs import open_output, refuse_overwriting, write_tsv
+from lncsieve.formats.outputs import write_tsv
 from lncsieve.scoring.cutoffs import LABELS
 
 _P_VALUES = selectors.by_name("p_value", "p_bonferroni", "p_fdr", require_all=False)
@@ -35,29 +31,15 @@ class Evaluation:
     by_length: pl.DataFrame | None = None
     joint: pl.DataFrame | None = None
 
-    @classmethod
-    def paths(cls, folder: FilePath) -> dict[str, Path]:
-        return {table.name: Path(folder, f"{table.name}.tsv") for table in fields(cls)}
+    def write(self, folder: Path) -> None:
+        """Write the tables into an empty folder, such as `open_folder` gives."""
+        for name in FILE_NAMES:
+            if (table := getattr(self, name.removesuffix(".tsv"))) is not None:
+                with (folder / name).open("wb") as stream:
+                    write_tsv(_printable(table), stream)
 
-    @classmethod
-    def check_folder(cls, folder: FilePath, inputs: Sequence[FilePath | None]) -> None:
-        """Refuse, before any work, a folder that `write` could not or must not fill."""
-        nearest = next(path for path in (Path(folder), *Path(folder).parents) if path.exists())
-        if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-            raise UsageError(f"cannot write in {folder}: {nearest} is not a writable folder")
-        refuse_overwriting(inputs, cls.paths(folder).values())
 
-    def write(self, folder: FilePath) -> None:
-        """Write every table or none. An earlier run's other tables go: they would mislead."""
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        tables = {path: getattr(self, name) for name, path in self.paths(folder).items()}
-        with ExitStack() as stack:
-            for path, table in tables.items():
-                if table is not None:
-                    write_tsv(_printable(table), stack.enter_context(open_output(path)))
-        for path, table in tables.items():
-            if table is None:
-                path.unlink(missing_ok=True)
+FILE_NAMES = tuple(f"{table.name}.tsv" for table in fields(Evaluation))
 
 
 def _printable(table: pl.DataFrame) -> pl.DataFrame:

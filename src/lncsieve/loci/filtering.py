@@ -17,6 +17,7 @@ from lncsieve.sequence.batch import MIN_LNCRNA_LENGTH
 
 SingleExon = Literal["keep", "drop", "antisense"]
 
+MATCHES_MRNA = "matches a reference mRNA"
 HOST_SHARE = 0.2
 """A transcript hosts a small RNA, and is not that RNA, if this much of it or less is the RNA."""
 
@@ -74,7 +75,7 @@ def find_removals(
         mrnas = find_match(comparison.queries, comparison.coding_targets)
         removed = no_mrnas | np.any([check.applies for check in checks], axis=0)
         # This explains a removal better than any other rule that a known mRNA breaks.
-        checks.insert(0, _Rule("matches a reference mRNA", removed & (mrnas != NONE), mrnas))
+        checks.insert(0, _Rule(MATCHES_MRNA, removed & (mrnas != NONE), mrnas))
     first = np.argmax([*(check.applies for check in checks), np.ones(len(assembly), bool)], axis=0)
     table = pl.DataFrame({"rule": pl.Series([*(check.name for check in checks), None])[first]})
     if not comparison:

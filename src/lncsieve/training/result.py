@@ -55,15 +55,20 @@ class Training:
 
     @staticmethod
     def paths(output: FilePath) -> dict[str, Path]:
-        stem = os.fspath(output).removesuffix(".model")
-        return {name: Path(f"{stem}.{name}.tsv") for name in TABLES}
+        return {name: beside(output, f"{name}.tsv") for name in TABLES}
 
     @classmethod
-    def check_output(cls, output: FilePath, inputs: Sequence[FilePath | None]) -> None:
-        """Refuse, before any work, files that `write` could not or must not make."""
+    def check_output(
+        cls, output: FilePath, inputs: Sequence[FilePath | None], others: Sequence[str] = ()
+    ) -> None:
+        """Refuse, before any work, files of `write` or `others` beside them that cannot be made."""
         if os.fspath(output) == "-":
             raise UsageError("a model cannot go to standard output; give a file name")
-        paths = [Path(output), *cls.paths(output).values()]
+        paths = [
+            Path(output),
+            *cls.paths(output).values(),
+            *(beside(output, name) for name in others),
+        ]
         for path in paths:
             if path.is_dir():
                 raise UsageError(f"cannot write {path}: it is a folder")
@@ -80,6 +85,11 @@ class Training:
                 )
                 write_tsv(table, stack.enter_context(open_output(path)))
             save_model(self.model, output)
+
+
+def beside(output: FilePath, name: str) -> Path:
+    """Where a file that goes with the model lies: `mine.NAME` for `mine.model`."""
+    return Path(f"{os.fspath(output).removesuffix('.model')}.{name}")
 
 
 def fold_metrics(verdicts: Sequence[Verdicts], is_coding: Bools, folds: Ints) -> pl.DataFrame:

@@ -1,8 +1,8 @@
 """From an assembly to a classified lncRNA catalogue: filter, coding potential, classes."""
 
 import logging
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
 
 import polars as pl
@@ -25,11 +25,16 @@ from lncsieve.loci.placement import match_sequences
 from lncsieve.loci.reference import log_biotypes, select, tally
 from lncsieve.loci.result import FILE_NAMES, Annotated
 from lncsieve.loci.summary import describe_input, summarise
-from lncsieve.runtime.executor import Workers
+from lncsieve.loci.veto import with_vetoes
+from lncsieve.report import catalogue, multiqc
+from lncsieve.runtime.executor import Workers, open_workers
+from lncsieve.scoring.homology.search import homology_models
+from lncsieve.scoring.model import Model
 from lncsieve.scoring.predictor import Predictor
 
 log = logging.getLogger(__name__)
 
+_FILE_NAMES = (*FILE_NAMES, *catalogue.FILE_NAMES, *multiqc.FILE_NAMES)
 _FIRST_COLUMNS = ["id", "gene_id", "biotype", "reason", "coding_probability", "class"]
 _WORKING_COLUMNS = ["rule", "label", "peptide", "model_note", "in_coding_gene"]
 
@@ -40,15 +45,20 @@ class _Job:
     reference: FilePath | None
     genome: FilePath | None
     gene_map: FilePath | None
+    databases: Mapping[str, FilePath | None]
+    """The files of the homology searches."""
     rules: FilterRules
     predictor: Predictor
     window: Window
     workers: Workers
+    """Local, for work that is lighter than sending it anywhere."""
 
     @property
     def files(self) -> Sequence[tuple[str, FilePath]]:
         paths = {"assembly": self.assembly, "reference": self.reference, "gene_map": self.gene_map}
-        named = [(role, path) for role, path in paths.items() if path is not None]
+        named = [
+            (role, path) for role, path in {**paths, **self.databases}.items() if path is not None
+        ]
         return named + [("genome", path) for path in genome_files(self.genome)]
 
 
@@ -60,10 +70,13 @@ def annotate(
     *,
     rules: FilterRules | None = None,
     predictor: Predictor | None = None,
+    pfam: FilePath | None = None,
+    proteins: FilePath | None = None,
     window: int = WINDOW,
     max_window: int | None = None,
     gene_map: FilePath | None = None,
     threads: int | None = None,
+    scheduler: str | None = None,
     progress: ProgressCallback | None = None,
 ) -> Annotated:
     """Annotate a GTF, GFF3 or BED12 with its `genome`, or a FASTA; write to the folder `output`."""
@@ -72,28 +85,39 @@ def annotate(
         reference,
         genome,
         gene_map,
+        {"pfam": pfam, "proteins": proteins},
         rules or FilterRules(),
         predictor or Predictor.create(),
         Window.of(window, max_window),
         Workers.threads(threads),
     )
     inputs = [path for _, path in job.files]
-    with nullcontext() if output is None else open_folder(output, FILE_NAMES, inputs) as draft:
-        result = _run(job, progress)
-        if draft:
+    with ExitStack() as stack:
+        if output is not None:
+            draft = stack.enter_context(open_folder(output, _FILE_NAMES, inputs))
+        searches = homology_models(**job.databases)
+        with open_workers(threads, scheduler) as scorers:
+            result = _run(job, searches, scorers, progress)
+        if output is not None:
             result.write(draft)
+            catalogue.catalogue_report(result, job.predictor, searches).write(draft)
+            multiqc.write_multiqc(result.summary["counts"], multiqc.sample_name(output), draft)
     return result
 
 
-def _run(job: _Job, progress: ProgressCallback | None) -> Annotated:
-    assembly, comparison = _read(job)
+def _run(
+    job: _Job, searches: Sequence[Model], scorers: Workers, progress: ProgressCallback | None
+) -> Annotated:
+    assembly, comparison = _read(job, scorers)
     table = assembly.transcripts.with_columns(
         assembly.gene_ids(job.gene_map),
         assembly.gc_contents(job.workers),
         *assembly.removals(comparison, job.rules),
     )
-    calls = assembly.calls(table["rule"].is_null(), job.predictor, job.workers, progress)
+    calls = assembly.calls(table["rule"].is_null(), job.predictor, scorers, progress)
     table = fates.with_biotypes(table.hstack(calls))
+    if searches:
+        table = with_vetoes(table, assembly, searches, job.predictor, scorers)
     spliced, partners = assembly.spliced, None
     if spliced:
         table, annotation = fates.oriented(table, spliced.annotation)
@@ -119,7 +143,7 @@ def _run(job: _Job, progress: ProgressCallback | None) -> Annotated:
     )
 
 
-def _read(job: _Job) -> tuple[Assembly, Comparison | None]:
+def _read(job: _Job, scorers: Workers) -> tuple[Assembly, Comparison | None]:
     """Read everything, making the quick checks before the long pass over the genome."""
     rules = job.rules
     if job.reference is None and (
@@ -144,7 +168,7 @@ def _read(job: _Job) -> tuple[Assembly, Comparison | None]:
     select(reference, rules.selection)  # Raises if it matches nothing.
     if reference.transcripts["coding"].has_nulls():
         spliced, spliced_reference = splice_together([annotation, reference], genome)
-        reference = decide_coding(spliced_reference, job.predictor, job.workers)
+        reference = decide_coding(spliced_reference, job.predictor, scorers)
     else:
         spliced = splice(annotation, genome)
     log_biotypes(reference)

@@ -1,8 +1,10 @@
 """Which model to trust: models and other tools' results compared on the same transcripts."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -14,12 +16,15 @@ from lncsieve.evaluation.dataset import Dataset
 from lncsieve.evaluation.imported import import_verdicts
 from lncsieve.evaluation.loading import read_dataset
 from lncsieve.evaluation.panel import Panel
-from lncsieve.evaluation.result import Evaluation, calls_table
+from lncsieve.evaluation.result import FILE_NAMES, Evaluation, calls_table
 from lncsieve.evaluation.robustness import robustness_table
 from lncsieve.evaluation.significance import mcnemar_table
 from lncsieve.evaluation.verdicts import Verdicts
+from lncsieve.formats.genome import genome_files
 from lncsieve.formats.inputs import FilePath
+from lncsieve.formats.output_folder import open_folder
 from lncsieve.formats.transcripts import Source, source_paths
+from lncsieve.report import comparison
 from lncsieve.runtime.executor import Workers
 from lncsieve.scoring.catalogue import DEFAULT_MODEL, ModelChoice, load_model, model_paths
 from lncsieve.scoring.homology.search import homology_models
@@ -27,6 +32,8 @@ from lncsieve.scoring.strand import Strand
 from lncsieve.sequence import genetic_code as codes
 from lncsieve.sequence.batch import Batch
 from lncsieve.sequence.orf_search import OrfRule
+
+_FILE_NAMES = (*FILE_NAMES, *comparison.FILE_NAMES)
 
 
 def evaluate(
@@ -53,29 +60,49 @@ def evaluate(
     """
     sources = _sources(coding=coding, noncoding=noncoding, unlabelled=unlabelled)
     files = {name: source_paths(paths) for name, paths in (predictions or {}).items()}
-    choices = list(model) if isinstance(model, list | tuple) else [model]
-    if output is not None:
-        inputs = chain(*map(source_paths, sources.values()), *files.values(), model_paths(choices))
-        Evaluation.check_folder(output, [*inputs, genome, pfam, proteins])
-    code, workers = codes.genetic_code(genetic_code), Workers.threads(threads)
-    cutoffs = cutoff or {}
-    models = [load_model(choice) for choice in choices or ([] if files else [DEFAULT_MODEL])]
-    models += homology_models(pfam, proteins)
-    _check_names([*(model.name for model in models), *files], cutoffs)
-    panel = Panel(models, cutoffs, strand, genetic_code, workers) if models else None
-
-    dataset = read_dataset(sources, genome, missplice=robustness and bool(models))
-    verdicts = [import_verdicts(name, files[name], dataset, cutoffs.get(name)) for name in files]
-    upright, damage = dataset.batch, None
-    if panel:
-        run = panel.run(dataset.batch, panel.settle_strand(dataset))
-        verdicts, upright = run.verdicts + verdicts, upright.reverse_complement(run.flipped)
-        if robustness:
-            damage = robustness_table(panel, dataset, run)
-    evaluation = replace(_compare(verdicts, dataset, upright, code), robustness=damage)
-    if output is not None:
-        evaluation.write(output)
+    choices: list[Any] = list(model) if isinstance(model, list | tuple) else [model]
+    transcripts = list(chain(*map(source_paths, sources.values())))
+    inputs = chain(transcripts, *files.values(), model_paths(choices), genome_files(genome))
+    code, workers, cutoffs = (
+        codes.genetic_code(genetic_code),
+        Workers.threads(threads),
+        cutoff or {},
+    )
+    folder = (
+        nullcontext()
+        if output is None
+        else open_folder(output, _FILE_NAMES, [*inputs, pfam, proteins])
+    )
+    with folder as draft:
+        models = [load_model(choice) for choice in choices or ([] if files else [DEFAULT_MODEL])]
+        models += homology_models(pfam, proteins)
+        _check_names([*(model.name for model in models), *files], cutoffs)
+        panel = Panel(models, cutoffs, strand, genetic_code, workers) if models else None
+        dataset = read_dataset(sources, genome, missplice=robustness and bool(models))
+        imported = [
+            import_verdicts(name, files[name], dataset, cutoffs.get(name)) for name in files
+        ]
+        evaluation = _run(panel, imported, dataset, code, robustness)
+        if draft:
+            evaluation.write(draft)
+            report = comparison.comparison_report(evaluation, transcripts, models, files, cutoffs)
+            report.write(draft)
     return evaluation
+
+
+def _run(
+    panel: Panel | None,
+    imported: list[Verdicts],
+    dataset: Dataset,
+    code: codes.GeneticCode,
+    robustness: bool,
+) -> Evaluation:
+    if panel is None:
+        return _compare(imported, dataset, dataset.batch, code)
+    run = panel.run(dataset.batch, panel.settle_strand(dataset))
+    upright = dataset.batch.reverse_complement(run.flipped)
+    damage = robustness_table(panel, dataset, run) if robustness else None
+    return replace(_compare(run.verdicts + imported, dataset, upright, code), robustness=damage)
 
 
 def _sources(**given: Source | None) -> dict[str, Source]:

@@ -1,6 +1,7 @@
 """A model for the user's species, with the cross-validation that sets its cut-off."""
 
 import logging
+from contextlib import ExitStack
 from dataclasses import fields, replace
 from functools import partial
 from hashlib import sha256
@@ -17,7 +18,10 @@ from lncsieve.evaluation.verdicts import Verdicts
 from lncsieve.formats.dot_bracket import KnownStructures
 from lncsieve.formats.genome import genome_files
 from lncsieve.formats.inputs import FilePath
+from lncsieve.formats.outputs import open_output
 from lncsieve.formats.transcripts import Source, source_paths
+from lncsieve.report.page import Report
+from lncsieve.report.training import FILE_NAMES, training_report
 from lncsieve.runtime.executor import Workers
 from lncsieve.scoring.catalogue import DEFAULT_MODEL, model_paths, shipped_models
 from lncsieve.scoring.cutoffs import DECIMALS, LABELS, Cutoffs, validation_figures
@@ -30,7 +34,7 @@ from lncsieve.training.fitting import read_for_training
 from lncsieve.training.grouping import assign_folds
 from lncsieve.training.options import SIEVE, TrainOptions
 from lncsieve.training.published import CITATIONS, Recipe
-from lncsieve.training.result import REAL, Training, fold_metrics, importance_table
+from lncsieve.training.result import REAL, Training, beside, fold_metrics, importance_table
 from lncsieve.training.search import Search, Trial, search_folds
 from lncsieve.training.trainers import RecipeTrainer, SieveTrainer, Trainer
 from lncsieve.version import __version__
@@ -92,8 +96,22 @@ def train(
         _held_out_table(examples, folds, *verdicts),
     )
     if output is not None:
-        training.write(output)
+        _write(training, training_report(training, settings, _paths(coding, noncoding)), output)
     return training
+
+
+def _paths(coding: Source, noncoding: Source | None) -> list[FilePath]:
+    return [*source_paths(coding), *source_paths([] if noncoding is None else noncoding)]
+
+
+def _write(training: Training, report: Report, output: FilePath) -> None:
+    files = report.files()
+    with ExitStack() as stack:
+        for name, content in files.items():
+            stack.enter_context(open_output(beside(output, name))).write(content)
+        training.write(output)
+    for name in set(FILE_NAMES) - set(files):  # An earlier model's figure would mislead.
+        beside(output, name).unlink(missing_ok=True)
 
 
 def _check(
@@ -108,13 +126,9 @@ def _check(
         raise UsageError("--reference applies only to --negatives intergenic")
     base = options.base or DEFAULT_MODEL
     if output is not None:
-        inputs = [
-            *source_paths(coding),
-            *source_paths([] if noncoding is None else noncoding),
-            *model_paths([base]),
-        ]
+        inputs = [*_paths(coding, noncoding), *model_paths([base])]
         inputs += [*genome_files(options.genome), *(options.structures or [])]
-        Training.check_output(output, [*inputs, options.reference])
+        Training.check_output(output, [*inputs, options.reference], FILE_NAMES)
     judge = Predictor.create(base, strand=options.strand, genetic_code=options.genetic_code)
     if (model := judge.models[0]).method != SIEVE:
         raise UsageError(f"--base takes a model of the method sieve, which {model.name} is not")

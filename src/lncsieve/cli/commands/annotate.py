@@ -4,6 +4,8 @@ from typing import Annotated
 import typer
 
 from lncsieve.cli import locus_options, options
+from lncsieve.cli.cluster_options import Scheduler
+from lncsieve.cli.homology_options import Pfam, Proteins
 from lncsieve.cli.progress import progress_bar
 from lncsieve.loci.filtering import FilterRules
 from lncsieve.loci.partners import WINDOW
@@ -32,6 +34,8 @@ def command(
     intergenic_only: locus_options.IntergenicOnly = False,
     biotype: locus_options.Biotype = None,
     model: options.Models = None,
+    pfam: Pfam = None,
+    proteins: Proteins = None,
     combine: options.Combine = None,
     strand: options.Strand = "auto",
     genetic_code: options.GeneticCode = 1,
@@ -40,6 +44,7 @@ def command(
     window: locus_options.Window = WINDOW,
     max_window: locus_options.MaxWindow = None,
     threads: locus_options.Threads = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Turn an assembly into a classified lncRNA catalogue."""
     assembly = locus_options.one_input(assembly, infile)
@@ -63,9 +68,12 @@ def command(
             output,
             rules=rules,
             predictor=predictor,
+            pfam=pfam,
+            proteins=proteins,
             window=window,
             max_window=max_window,
             gene_map=gene_map,
             threads=threads,
+            scheduler=scheduler,
             progress=progress,
         )

@@ -9,4 +9,4 @@ log = logging.getLogger(__name__)
 def command(output: locus_options.Folder) -> None:
     """Annotate a small simulated example."""
     demo(output)
-    log.info("Start with %s.", output / "transcripts.tsv")
+    log.info("Start with %s.", output / "report.html")

@@ -77,7 +77,7 @@ def command(
         output=output,
     )
     _summarise(evaluation)
-    log.info("Results are in %s.", output)
+    log.info("Results are in %s; start with report.html.", output)
 
 
 def _pairs(option: str, value: str, texts: list[str] | None) -> list[tuple[str, str]]:

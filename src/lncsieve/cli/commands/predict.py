@@ -1,20 +1,24 @@
 import logging
 from collections import Counter
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Annotated, BinaryIO, Literal
 
 import typer
 
 from lncsieve.cli import options
+from lncsieve.cli.cluster_options import Scheduler
 from lncsieve.cli.homology_options import Pfam, Proteins
 from lncsieve.cli.progress import progress_bar
 from lncsieve.formats.fasta import write_fasta
+from lncsieve.formats.inputs import FilePath
 from lncsieve.formats.outputs import open_output, refuse_overwriting, write_tsv
 from lncsieve.formats.transcripts import open_transcripts
-from lncsieve.runtime.executor import Workers
+from lncsieve.runtime.executor import open_workers
 from lncsieve.scoring.catalogue import model_paths
 from lncsieve.scoring.cutoffs import LABELS
+from lncsieve.scoring.portions import in_portions
 from lncsieve.scoring.predictor import Calls, Predictor
 from lncsieve.scoring.stream import stream_calls
 
@@ -51,12 +55,16 @@ def command(
         Path | None,
         typer.Option(metavar="FILE", help="Write the chosen ORFs' translations as FASTA."),
     ] = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write an HTML report with figures.")
+    ] = None,
     threads: options.Threads = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Call each transcript coding or non-coding."""
-    refuse_overwriting(
-        [*inputs, genome, pfam, proteins, *model_paths(model or [])], [output or "-", peptides]
-    )
+    # What only an option needs is imported where it is used, to keep start-up short.
+    sources = [*inputs, *_genome_files(genome), pfam, proteins, *model_paths(model or [])]
+    refuse_overwriting(sources, [output or "-", peptides, report])
     predictor = Predictor.create(
         model or [],
         pfam=pfam,
@@ -71,9 +79,12 @@ def command(
     with ExitStack() as stack:
         table_stream = stack.enter_context(open_output(output))
         peptide_stream = peptides and stack.enter_context(open_output(peptides))
+        add_to_report = report and stack.enter_context(_open_report(report, predictor, inputs))
+        workers = stack.enter_context(open_workers(threads, scheduler))
         progress = stack.enter_context(progress_bar(output is None))
         transcripts = open_transcripts(inputs, progress, genome=genome, annotated_cds=annotated_cds)
-        for calls in stream_calls(predictor, transcripts, Workers.threads(threads)):
+        portions = [in_portions(each, predictor.models, workers) for each in transcripts]
+        for calls in stream_calls(predictor, portions, workers):
             if layout == "tsv":
                 write_tsv(calls.table, table_stream, header=not counts)
             else:
@@ -82,9 +93,32 @@ def command(
                 write_layout(layout, calls, table_stream, header=not counts)
             if peptide_stream:
                 _write_peptides(calls, peptide_stream)
+            if add_to_report:
+                add_to_report(calls)
             counts.update(calls.table["label"].to_list())
     tally = ", ".join(f"{counts[label]:,} {label}" for label in sorted(LABELS) if counts[label])
     log.info("%s transcripts: %s.", f"{counts.total():,}", tally)
+
+
+def _genome_files(genome: Path | None) -> list[FilePath]:
+    if genome is None:
+        return []
+    from lncsieve.formats.genome import genome_files
+
+    return genome_files(genome)
+
+
+@contextmanager
+def _open_report(
+    path: Path, predictor: Predictor, inputs: list[str]
+) -> Iterator[Callable[[Calls], None]]:
+    """Yield a function that takes each batch's calls; write the report if all goes well."""
+    from lncsieve.report.predictions import PredictionReport
+
+    report = PredictionReport(predictor, inputs)
+    with open_output(path) as stream:
+        yield report.add
+        stream.write(report.finish().html())
 
 
 def _write_peptides(calls: Calls, stream: BinaryIO) -> None:

@@ -112,7 +112,7 @@ def command(
     given = {key: value for key, value in context.params.items() if value not in ((), [])}
     training = train(**given)
     _summarise(training)
-    log.info("Wrote %s, and its tables beside it.", output)
+    log.info("Wrote %s, and its tables and report beside it.", output)
 
 
 def _summarise(training: "Training") -> None:

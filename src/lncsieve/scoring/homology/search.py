@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import PurePath
 from types import ModuleType
 
 import numpy as np
@@ -44,7 +45,8 @@ def homology_models(pfam: FilePath | None = None, proteins: FilePath | None = No
             searcher = _searcher(database == "profiles")
             with open_input(path) as source:
                 tables = searcher.load(source)
-            description = f"HMMER search of {len(tables['names']):,} {database} in {source.name}"
+            size, file_name = len(tables["names"]), PurePath(source.name).name
+            description = f"HMMER search of {size:,} {database} in {file_name}"
             models.append(Model(name, METHOD, description, tables=tables))
     return models
 

@@ -1,0 +1,77 @@
+"""The methods paragraph of `annotate`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from lncsieve.loci.fates import LNCRNA
+from lncsieve.loci.result import Annotated, Summary
+from lncsieve.loci.veto import VETO_RULES
+from lncsieve.report.methods_text import FEELNC, Methods, counted, file_names, listed
+from lncsieve.scoring.model import Model
+from lncsieve.scoring.predictor import Predictor
+from lncsieve.sequence.batch import MIN_LNCRNA_LENGTH
+from lncsieve.version import __version__
+
+
+def input_names(summary: Summary, role: str) -> str:
+    paths = [used["path"] for used in summary["inputs"] if used["role"] == role]
+    return file_names(paths) if paths else ""
+
+
+def catalogue_methods(
+    result: Annotated, predictor: Predictor, searches: Sequence[Model]
+) -> Methods:
+    summary, methods = result.summary, Methods()
+    counts, options = summary["counts"], summary["options"]
+    files = {role: input_names(summary, role) for role in ("genome", "reference")}
+    sources = [f"the {role} {names}" for role, names in files.items() if names]
+    using = f", using {listed(sources)}" if sources else ""
+    methods.say(
+        f"The {counted(counts['transcripts'], 'transcript')} of {input_names(summary, 'assembly')} "
+        f"were annotated with lncsieve {__version__}{using}."
+    )
+    rules = [f"was under {options['min_length']:,} nt"]
+    rules += _exon_rules(options) if files["genome"] else ()
+    rules += _reference_rules(options) if files["reference"] else ()
+    methods.say(f"A transcript was removed if it {listed(rules, '; ', '; or ')}.")
+    # In an annotation, coding transcripts have been turned round since they were scored.
+    methods.describe_scoring(
+        predictor, None if files["genome"] else result.transcripts["orf_strand"]
+    )
+    for search in searches:
+        removed = counts["reasons"].get(VETO_RULES[search.name], 0)
+        methods.say(
+            "Candidates were searched on their own strand, or both if it was unknown, with "
+            f"{methods.model(search)}, which removed {removed:,}."
+        )
+    shortest = max(options["min_length"], MIN_LNCRNA_LENGTH)
+    lncrnas = counted(counts["biotypes"][LNCRNA], "lncRNA")
+    methods.say(f"This left {lncrnas} of at least {shortest:,} nt.")
+    if counts["classes"]:
+        methods.say(
+            "Each was classed by its position against the best coding partner within "
+            f"{options['max_window']:,} nt, after FEELnc's rules{methods.cite(FEELNC)}."
+        )
+    return methods
+
+
+def _exon_rules(options: Mapping[str, Any]) -> Iterator[str]:
+    if options["single_exon"] == "drop":
+        yield "had a single exon"
+    if options["single_exon"] == "antisense":
+        yield "had a single exon that was not antisense to a reference exon"
+    if options["min_two_exon"] > 1:
+        yield f"had two exons, one under {options['min_two_exon']} nt"
+
+
+def _reference_rules(options: Mapping[str, Any]) -> Iterator[str]:
+    yield "matched a reference mRNA"
+    selection, overlap = options["biotype"], options["max_overlap"]
+    chosen = selection if isinstance(selection, str) else " and ".join(selection)
+    kind = f"a selected reference transcript ({chosen})" if chosen else "a coding transcript"
+    share = f"over {100 * overlap:g}% of its bases" if overlap else "any base"
+    yield f"had {share} on the sense exons of {kind}{'' if chosen else ' or pseudogene'}"
+    if not chosen:
+        yield "lay on an rRNA, tRNA, snRNA, snoRNA or scaRNA"
+    if options["intergenic_only"]:
+        yield f"overlapped the span of {kind}"

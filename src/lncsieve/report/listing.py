@@ -1,0 +1,39 @@
+"""The searchable table: rows packed into the page, of which its script shows a few at a time."""
+
+import base64
+import gzip
+from dataclasses import dataclass
+
+import polars as pl
+
+MAX_ROWS = 500_000
+MAX_PACKED_BYTES = 9_000_000
+"""Keeps a report under 10 MB, however long the ids."""
+
+
+@dataclass(frozen=True)
+class Listing:
+    title: str
+    packed: str
+    """Base64 of gzipped JSON that holds a list for each column."""
+    facet: str
+    """The column whose values can be picked from a menu."""
+    caption: str
+
+    @classmethod
+    def of(cls, title: str, table: pl.DataFrame, facet: str, caption: str = "") -> "Listing | None":
+        """If not all rows fit, the first ones. Empty columns are left out."""
+        if table.is_empty():
+            return None
+        table = table.select(column.name for column in table if column.count())
+        rows = min(len(table), MAX_ROWS)
+        while len(packed := _pack(table.head(rows))) > MAX_PACKED_BYTES:
+            rows = int(0.95 * rows * MAX_PACKED_BYTES / len(packed))
+        if rows < len(table):
+            caption = f"Only the first {rows:,} of {len(table):,} rows fit in this page. {caption}"
+        return cls(title, packed, facet, caption)
+
+
+def _pack(table: pl.DataFrame) -> str:
+    columns = table.select(pl.all().implode()).write_ndjson()
+    return base64.b64encode(gzip.compress(columns.encode(), compresslevel=3, mtime=0)).decode()

@@ -1,0 +1,91 @@
+"""A methods paragraph, built from what really ran."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePath
+
+import polars as pl
+
+from lncsieve.formats.inputs import FilePath
+from lncsieve.scoring.cutoffs import Cutoffs
+from lncsieve.scoring.homology import search
+from lncsieve.scoring.model import Model
+from lncsieve.scoring.predictor import Predictor
+
+DUAN = "Duan et al. 2021, RNA (evaluation of lncRNA identification tools)"
+FEELNC = "Wucher et al. 2017, Nucleic Acids Research (FEELnc)"
+HMMER = "Mistry et al. 2013, Nucleic Acids Research (HMMER)"
+_OWN_CITATION = "lncsieve"
+_RULES = {"vote": "most of the models", "rough": "any of the models"}
+
+
+@dataclass
+class Methods:
+    sentences: list[str] = field(default_factory=list)
+    references: list[str] = field(default_factory=list)
+
+    def say(self, sentence: str) -> None:
+        self.sentences.append(sentence)
+
+    def cite(self, *sources: str) -> str:
+        """The sources' numbers in brackets, after a space; nothing if there are none."""
+        self.references += [source for source in sources if source not in self.references]
+        numbers = ", ".join(str(self.references.index(source) + 1) for source in sources)
+        return f" [{numbers}]" if sources else ""
+
+    def model(self, model: Model) -> str:
+        """The model's name, what it is, and whom to cite for it."""
+        if model.method == search.METHOD:
+            limit = f"E < {search.MAX_EVALUE:g}"
+            return f"{model.name} ({model.description}; {limit}){self.cite(HMMER)}"
+        sources = str(model.provenance.get("citation") or "").split("; ")
+        if sources == [_OWN_CITATION] and "base" not in model.provenance:
+            return model.name
+        cited = self.cite(*(source for source in sources if source not in ("", _OWN_CITATION)))
+        # In the user's paper, "us" would be the user.
+        description = model.description.replace(" by us ", " by lncsieve's authors ")
+        return f"{model.name} ({description or model.method}){cited}"
+
+    def describe_scoring(self, predictor: Predictor, strands: pl.Series | None) -> None:
+        """`strands` has a minus for each record whose ORF is on its reverse strand."""
+        for index, model in enumerate(predictor.models):
+            opening = "It was also" if index else "Coding potential was"
+            cutoffs = "" if model.method == search.METHOD else _cutoffs(predictor.cutoffs[index])
+            self.say(f"{opening} scored with the model {self.model(model)}{cutoffs}.")
+        if len(predictor.models) > 1 and predictor.combine:
+            voters = _RULES[predictor.combine]
+            self.say(f"A transcript was called coding if {voters} called it so{self.cite(DUAN)}.")
+        elif len(predictor.models) > 1:
+            self.say(f"The final calls were those of {predictor.models[0].name}.")
+        if strands is not None and (turned := int((strands == "-").sum())):
+            self.say(
+                "Transcripts of unknown strand were scored in their better orientation, which was "
+                f"the reverse for {turned:,}."
+            )
+        self.say(f"ORFs were translated with NCBI genetic code {predictor.code.number}.")
+
+
+def _cutoffs(cutoffs: Cutoffs) -> str:
+    text = f", which called coding from a probability of {cutoffs.upper:g}"
+    if cutoffs.lower == cutoffs.upper:
+        return text
+    return f"{text}, non-coding below {cutoffs.lower:g}, and uncertain in between"
+
+
+def listed(items: Iterable[str], comma: str = ", ", conjunction: str = " and ") -> str:
+    """As in "a, b and c"."""
+    *others, last = items
+    return comma.join(others) + conjunction + last if others else last
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def file_names(paths: Sequence[FilePath]) -> str:
+    """Without their folders, which mean nothing to whoever is sent the report."""
+    names = ["standard input" if os.fspath(path) == "-" else PurePath(path).name for path in paths]
+    if len(names) > 4:
+        names[3:] = [f"{len(names) - 3} more files"]
+    return listed(names or ["records in memory"])

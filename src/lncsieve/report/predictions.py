@@ -1,0 +1,57 @@
+"""The report of `predict`."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from lncsieve.formats.inputs import FilePath
+from lncsieve.loci.assembly import gc_contents
+from lncsieve.report.charts import ORANGE, PURPLE, TEAL
+from lncsieve.report.listing import Listing
+from lncsieve.report.methods_text import Methods, counted, file_names
+from lncsieve.report.page import Report
+from lncsieve.report.traits import Group, score_figure, sequence_figures
+from lncsieve.scoring.cutoffs import LABELS
+from lncsieve.scoring.predictor import Calls, Predictor
+from lncsieve.version import __version__
+
+
+class PredictionReport:
+    """Gathers calls as they stream past."""
+
+    def __init__(self, predictor: Predictor, inputs: Sequence[FilePath]) -> None:
+        self._predictor, self._subject = predictor, file_names(inputs)
+        self._tables: list[pl.DataFrame] = []
+
+    def add(self, calls: Calls) -> None:
+        gc = pl.Series(gc_contents(calls.batch), nan_to_null=True)
+        self._tables.append(calls.table.with_columns(gc=gc))
+
+    def finish(self) -> Report:
+        table, predictor = pl.concat(self._tables), self._predictor
+        coding, noncoding, uncertain = (
+            Group(label, colour, table.filter(label=label))
+            for label, colour in (("coding", ORANGE), ("noncoding", TEAL), ("uncertain", PURPLE))
+        )
+        scores = score_figure(
+            [coding, noncoding, uncertain], predictor.models[0].name, predictor.cutoffs[0]
+        )
+        counts = {label: int((table["label"] == label).sum()) for label in LABELS}
+        shown = {name: count for name, count in counts.items() if count or "coding" in name}
+        return Report(
+            "Coding potential",
+            self._subject,
+            {name: f"{count:,}" for name, count in {"transcripts": len(table), **shown}.items()},
+            {"Calls": [scores, *sequence_figures([coding, noncoding])]},
+            self._methods(table),
+            Listing.of("Transcripts", table.drop("gc"), "label"),
+        )
+
+    def _methods(self, table: pl.DataFrame) -> Methods:
+        methods = Methods()
+        methods.say(
+            f"The {counted(len(table), 'transcript')} of {self._subject} were analysed with "
+            f"lncsieve {__version__}."
+        )
+        methods.describe_scoring(self._predictor, table["strand"])
+        return methods
