@@ -1,0 +1,9 @@
+# These simulated files come from `lncsieve demo -o demo`.
+reference: demo/example/reference.gtf
+genome: demo/example/genome.fa
+samples:
+  example: demo/example/assembly.gtf
+
+# auto trusts the assembly's strands, and tries both for a transcript that has none.
+strand: auto
+options: [--min-length, "200"]

@@ -1,0 +1,13 @@
+import logging
+
+log = logging.getLogger(__name__)
+
+
+def command() -> None:
+    """Compile everything now, as when building an image or a shared install."""
+    # Imported here so that `lncsieve --help` does not wait for every workflow.
+    from lncsieve.workflows.warmup import warmup
+
+    log.info("Compiling whatever is not yet compiled.")
+    warmup()
+    log.info("Done.")

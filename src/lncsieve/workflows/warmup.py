@@ -1,0 +1,68 @@
+"""Compiling every kernel ahead of time, by using each feature once on simulated input."""
+
+import logging
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+
+from lncsieve.families.registry import FAMILIES, parse_family
+from lncsieve.loci.simulation import FILE_NAMES
+from lncsieve.scoring.catalogue import load_model, shipped_models
+from lncsieve.sequence.batch import Batch
+from lncsieve.sequence.simulation import simulate_lncrnas, simulate_mrnas
+from lncsieve.workflows.classify import classify
+from lncsieve.workflows.demo import demo
+from lncsieve.workflows.evaluate import evaluate
+from lncsieve.workflows.features import ALL_ORFS, features
+from lncsieve.workflows.predict import predict
+from lncsieve.workflows.train import train
+
+_TRAINING_RECORDS = 60
+_FOLDED_BASES = 60
+
+
+def warmup() -> None:
+    """Fill the kernel cache, for every extra that is installed."""
+    with tempfile.TemporaryDirectory() as name, _without_messages():
+        folder = Path(name)
+        demo(folder)
+        assembly, reference, genome = (folder / "example" / name for name in FILE_NAMES)
+        classify(assembly, reference)
+        evaluate(folder / "protein_coding.gtf", folder / "lncRNA.gtf", genome=genome)
+        _use_methods()
+        if find_spec("pyhmmer"):
+            predict(folder / "protein_coding.fa", proteins=folder / "peptides.fa")
+        predict(assembly, genome=genome, annotated_cds=True)
+        coding, noncoding = simulate_mrnas(_TRAINING_RECORDS), simulate_lncrnas(_TRAINING_RECORDS)
+        train(coding, negatives="shuffle", folds=2)
+        train(coding, noncoding, method="cpat", folds=2)
+
+
+def _use_methods() -> None:
+    """Short records, because some of these fold them."""
+    can_fold = find_spec("RNA") is not None
+    short = simulate_mrnas(2)
+    short = Batch.from_strings(short.ids, [text[:_FOLDED_BASES] for text in short.sequences()])
+    families = [name for name in FAMILIES if can_fold or not parse_family(name).needs_structures]
+    features(short, families, strand="both")
+    features(short, [ALL_ORFS])
+    for name in shipped_models():
+        recipe = load_model(name).recipe
+        if can_fold or not any(
+            parse_family(f).needs_structures for f in recipe.get("families", ())
+        ):
+            predict(short, name)
+
+
+@contextmanager
+def _without_messages() -> Iterator[None]:
+    """Counts of simulated transcripts would only puzzle the user."""
+    logger = logging.getLogger("lncsieve")
+    level = logger.level
+    logger.setLevel(logging.ERROR)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
