@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
-EXTRAS = cluster,deep,dev,homology,structure,web
+# Not `deep`: PyTorch is gigabytes, and without it only the test that trains Coding-Net skips.
+EXTRAS = cluster,dev,homology,structure,web
 
 .PHONY: demo test lint
 
