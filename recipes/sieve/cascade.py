@@ -12,12 +12,12 @@ from lncsieve.scoring.methods.sieve import padded_sizes
 from lncsieve.scoring.sieve.scan import Scan, scan
 from lncsieve.scoring.sieve.tables import ScanTables, prepare_tables
 from lncsieve.sequence.genetic_code import genetic_code
-from lncsieve.training.sieve_tables import BLANK_TABLES, fit_tables
 from recipes.corpus import Corpus
 from recipes.sieve.codon_windows import codon_streams, window_batches
 from recipes.sieve.examples import Examples, sampling_weights
 from recipes.sieve.networks import Convolution, Perceptron, SecondOpinion
 from recipes.sieve.optimise import optimise, run
+from recipes.sieve.tables import BLANK_TABLES, fit_tables
 
 log = logging.getLogger(__name__)
 

@@ -19,7 +19,8 @@ _ANIMALS = (
 )
 _EXTRA_SHARE = 0.3
 _STRUCTURAL_WEIGHT = 0.3
-_NOISY_SPECIES_WEIGHT = {"zebrafish": 0.5}
+_SPECIES_WEIGHTS = {"human": 1.4, "mouse": 1.4, "zebrafish": 0.5}
+"""By how far their labels can be trusted."""
 
 
 def sampling_weights(corpus: Corpus) -> Floats:
@@ -32,7 +33,7 @@ def sampling_weights(corpus: Corpus) -> Floats:
     strata = np.where(corpus.is_extra, _clades(corpus.species), corpus.species)
     for stratum in np.unique(strata):
         members = strata == stratum
-        mass = np.sqrt(members.sum()) * _NOISY_SPECIES_WEIGHT.get(stratum, 1)
+        mass = np.sqrt(members.sum()) * _SPECIES_WEIGHTS.get(stratum, 1)
         for chosen in (members & corpus.is_coding, members & ~corpus.is_coding):
             own = np.where(corpus.kinds[chosen] == "structural", _STRUCTURAL_WEIGHT, 1)
             weights[chosen] = mass * own / own.sum()
@@ -72,7 +73,7 @@ class Examples:
 
     def __post_init__(self) -> None:
         corpus = self.corpus
-        doubtable = corpus.is_extra | np.isin(corpus.species, list(_NOISY_SPECIES_WEIGHT))
+        doubtable = corpus.is_extra | (corpus.species == "zebrafish")
         trust = np.where(doubtable, np.clip(2 * self.plausibility, 0.1, 1) ** 2, 1)
         self._weights = sampling_weights(corpus) * trust
         self._coding = corpus.is_coding
@@ -100,6 +101,8 @@ class Examples:
             (self.shuffled_mrnas, False, 0.01),
             (self.trailers, False, 0.015),
             (self.long_lncrnas, False, 0.03),
+            (self.orfless_mrnas, False, 0.025),
+            (self.antisense_lncrnas, False, 0.02),
             (self.repeats, False, 0.003),
         ]
 
@@ -146,6 +149,23 @@ class Examples:
         rows = self._pick(self._is_mrna & (batch.lengths - self.orfs[:, 1] >= 300), count)
         trailers = batch.take(rows).cut(self.orfs[rows, 1], batch.lengths[rows])
         return fragments(trailers, 200, 2000, self.rng)
+
+    def orfless_mrnas(self, count: int) -> Batch:
+        """Leader and trailer joined: processed like an mRNA, as many real lncRNAs are.
+
+        Mammals need none, having thousands of such lncRNAs in the corpus.
+        """
+        batch, orfs = self.corpus.batch, self.orfs
+        has_room = batch.lengths - (orfs[:, 1] - orfs[:, 0]) >= 300
+        lacking = ~np.isin(self.corpus.species, ("human", "mouse"))
+        rows = self._pick(self._is_mrna & self._clear_mrnas & has_room & lacking, count)
+        mrnas = batch.take(rows)
+        leaders = mrnas.cut(np.zeros(count, np.int64), orfs[rows, 0])
+        return join([leaders, mrnas.cut(orfs[rows, 1], mrnas.lengths)])
+
+    def antisense_lncrnas(self, count: int) -> Batch:
+        """The other strand of lncRNAs."""
+        return self.lncrnas(count).reverse_complement()
 
     def long_lncrnas(self, count: int) -> Batch:
         """Several lncRNAs of one species end to end: some species' known lncRNAs are all short."""

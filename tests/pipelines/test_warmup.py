@@ -67,7 +67,7 @@ def test_after_warmup_a_read_only_install_compiles_nothing(install):
         pytest.importorskip(module)
     (count, *unused), _ = run_from(install, LIST_UNUSED_KERNELS)
     assert int(count) > 40
-    assert set(unused) <= {"_count_pairs"}  # Only the recipe of the shipped model uses that.
+    assert not unused
     rows = len(lncsieve.demo(install / "demo").transcripts)
     assert run_from(install, READ_ONLY + USE) == ([str(rows)], False)
 

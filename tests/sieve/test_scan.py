@@ -64,7 +64,12 @@ def plain_orfs(sequence, scores, code):
             if best is None or value > best[0] + best[2]:
                 best = value, at, orf_choice.LATER_START_MARGIN
         if best and last > best[1]:
-            yield best[0], best[1], last + 3 * (last in stops)
+            shortness = max(1 - (last - best[1]) / orf_choice.SHORT_BASES, 0)
+            yield (
+                best[0] - orf_choice.SHORTNESS_PENALTY * shortness,
+                best[1],
+                last + 3 * (last in stops),
+            )
 
 
 @given(sequences, codes)

@@ -16,8 +16,8 @@ from lncsieve.sequence.orf import Orfs
 WINDOW_STEP = 16
 """Windows are padded to a multiple of this, so a record's padding depends on no other record."""
 
-_LEAST_REVERSE_SCORE = 12
-_SHADOW_RATIO = 1.2
+_LEAST_REVERSE_SCORE = 13
+_SHADOW_RATIO = 1.4
 
 
 @lru_cache(maxsize=8)

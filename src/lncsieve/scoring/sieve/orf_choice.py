@@ -6,11 +6,13 @@ from lncsieve.arrays import Bytes, Floats, Ints
 from lncsieve.runtime.kernel import kernel
 from lncsieve.scoring.sieve.tables import SENSE, START, START_OFFSETS, UNIT
 
-SCORE_WEIGHT = 0.5
+SCORE_WEIGHT = 0.4
 """At full weight, a long ORF of unusual composition would lose to a short chance one."""
 OPEN_START_PENALTY = 4.0
 LATER_START_MARGIN = 5.0
 """N-termini are often untypical, so an ORF's first ATG yields only to strong evidence."""
+SHORTNESS_PENALTY, SHORT_BASES = 4.0, 180
+"""Tiny ORFs are many and seldom a protein's. The penalty fades to nothing at this length."""
 NO_ORF = -1e9
 
 BEST, RUNNER_UP, LONGEST = range(3)
@@ -63,7 +65,8 @@ def choose_orfs(
     rows of `chosen`. Its other three are working space.
 
     An ORF is worth, in nats, its codons' scores, plus the surprise of each codon not being a
-    stop, plus its start's context, less the log of the ATGs that a ribosome meets up to it.
+    stop, plus its start's context, less the log of the ATGs that a ribosome meets up to it, and
+    less a penalty if it is short.
     """
     orf_worths, orf_starts, orf_ends = chosen[0], chosen[1], chosen[2]
     # Per frame, since its last stop: the best start's worth and position, and the first ATG.
@@ -75,7 +78,7 @@ def choose_orfs(
     passed, longest = 0, 0.0
     for index in range(len(landmarks) + 3):
         at_end = index >= len(landmarks)
-        at = len(codons) + index - len(landmarks) if at_end else np.int64(landmarks[index])
+        at = len(codons) + index - len(landmarks) if at_end else int(landmarks[index])
         frame = np.uint32(at) % np.uint32(3)
         if not at_end and roles[codons[np.uint32(at)]] == START:
             worth = start_context(bases, at, start_scores) - worth_before(at, sums, surprise)
@@ -90,6 +93,7 @@ def choose_orfs(
                 worths[frame] + worth_before(at, sums, surprise),
                 at + (0.0 if at_end else 3.0),
             )
+            worth -= SHORTNESS_PENALTY * max(1 - (at - starts[frame]) * (1 / SHORT_BASES), 0)
             if firsts[frame] >= 0 and end - firsts[frame] > longest:
                 longest = end - firsts[frame]
                 orf_worths[LONGEST], orf_starts[LONGEST] = worth, firsts[frame]

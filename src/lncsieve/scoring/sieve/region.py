@@ -4,7 +4,7 @@ import numpy as np
 
 from lncsieve.arrays import Bytes, Floats, Ints
 from lncsieve.runtime.kernel import kernel
-from lncsieve.scoring.sieve.tables import CODON_KINDS, STOP, UNIT
+from lncsieve.scoring.sieve.tables import CODON_KINDS, STOP, UNIT, forward_score, reverse_score
 from lncsieve.sequence.genetic_code import START_CODON, UNKNOWN_CODON
 
 RUN_FEATURES = (
@@ -39,10 +39,10 @@ def describe_run(run: Ints, codons: Bytes, scores: Ints, roles: Bytes, features:
         stops += roles[codons[at]] == STOP
         frameshifts += at != expected
         expected = at + 3
-        score += np.int16(scores[at])
-        second += np.int16(scores[at + np.uint32(1)])
-        third += np.int16(scores[at + np.uint32(2)])
-        opposite += scores[at] >> 16
+        score += forward_score(scores[at])
+        second += forward_score(scores[at + np.uint32(1)])
+        third += forward_score(scores[at + np.uint32(2)])
+        opposite += reverse_score(scores[at])
     per_codon = 10 / (UNIT * (known + 5))
     features[0] = known
     features[1] = 10 * 3 * len(run) / (len(codons) + 2)

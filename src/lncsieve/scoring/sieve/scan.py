@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lncsieve.arrays import Bytes, Floats, Ints
+from lncsieve.arrays import Array, Bytes, Floats, Ints
 from lncsieve.runtime.kernel import kernel
 from lncsieve.scoring.sieve.context import CONTEXT_FEATURES, describe_context
 from lncsieve.scoring.sieve.orf_choice import BEST, choose_orfs, find_landmarks, worth_before
@@ -17,7 +17,14 @@ from lncsieve.scoring.sieve.region import (
     write_window,
 )
 from lncsieve.scoring.sieve.signal import best_path, peak, read_codons, score_positions, sum_frames
-from lncsieve.scoring.sieve.tables import CODON_KINDS, STOP, UNIT, ScanTables, composition_of
+from lncsieve.scoring.sieve.tables import (
+    CODON_KINDS,
+    STOP,
+    UNIT,
+    ScanTables,
+    composition_of,
+    forward_score,
+)
 from lncsieve.sequence.batch import Batch
 
 FEATURES = (
@@ -38,8 +45,8 @@ FEATURES = (
 )
 _ORF, _PATH, _CONTEXT = map(FEATURES.index, ("orf_codons", "path_codons", CONTEXT_FEATURES[0]))
 _PATH_MARGIN = 4 * UNIT
-_DECISIVE_WORTH = 30
-"""An ORF worth this many nats needs no path to speak for it, which saves the slowest pass."""
+_DECISIVE_WORTH = 20
+"""An ORF worth this many nats stands in for the path, which saves the slowest pass."""
 
 
 class Scan(NamedTuple):
@@ -55,7 +62,7 @@ class Scan(NamedTuple):
     compositions: Ints
 
     def take(self, rows: Ints) -> "Scan":
-        return Scan(*(column[rows] for column in self))
+        return Scan(*(column[rows] for column in self))  # type: ignore[arg-type]
 
     def feature(self, name: str) -> Floats:
         return self.features[:, FEATURES.index(name)]
@@ -72,7 +79,8 @@ def scan(batch: Batch, tables: ScanTables) -> Scan:
         np.zeros(count, np.int64),
     )
     scratch = np.empty(room, np.uint8), np.empty((6, room), np.int32), np.empty((6, 3))
-    _scan_records(batch.bases, batch.offsets, *tables, *scratch, *found)
+    arrays: tuple[Array, ...] = *tables, *scratch, *found
+    _scan_records(batch.bases, batch.offsets, *arrays)
     return found
 
 
@@ -125,10 +133,14 @@ def _scan_records(
         for index in range(len(orf)):
             orf[index] = start + 3 * index
 
-        path_score, path, beyond_orf = np.int64(sums[sense_end] - sums[start]), orf, 0
+        path_score, path, beyond_orf = int(sums[sense_end] - sums[start]), orf, 0
+        describe_run(orf, codons, scores, roles, features[_ORF:])
+        for column in range(_PATH - _ORF):
+            features[_PATH + column] = features[_ORF + column]
         if chosen[0, BEST] < _DECISIVE_WORTH:
             path_score, path = best_path(scores, totals[: len(codons)], room[5])
             beyond_orf = path_score - _score_within(path, start, end, scores)
+            describe_run(path, codons, scores, roles, features[_PATH:])
         path_start, path_end = (path[0], path[-1] + 3) if len(path) else (0, 0)
         use_path = beyond_orf > _PATH_MARGIN and not annotated
         region = path if use_path else orf
@@ -146,8 +158,6 @@ def _scan_records(
         features[8] = use_path
         features[9] = reverse_score / UNIT
         features[10] = not min(start, path_start) <= 3 * reverse_end < max(end, path_end) + 90
-        describe_run(orf, codons, scores, roles, features[_ORF:])
-        describe_run(path, codons, scores, roles, features[_PATH:])
         describe_context(bases, codons, landmarks, chosen, roles, start_scores, features[_CONTEXT:])
 
 
@@ -157,5 +167,5 @@ def _score_within(path: Ints, start: int, end: int, scores: Ints) -> int:
     score = 0
     for at in path:
         if start <= at < end and np.uint32(at - start) % np.uint32(3) == 0:
-            score += np.int16(scores[np.uint32(at)])
+            score += forward_score(scores[np.uint32(at)])
     return score

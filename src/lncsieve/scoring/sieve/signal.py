@@ -4,7 +4,7 @@ import numpy as np
 
 from lncsieve.arrays import Bytes, Ints
 from lncsieve.runtime.kernel import kernel
-from lncsieve.scoring.sieve.tables import CODON_KINDS, UNIT
+from lncsieve.scoring.sieve.tables import CODON_KINDS, UNIT, forward_score, reverse_score
 from lncsieve.sequence.batch import UNKNOWN, C, G
 from lncsieve.sequence.genetic_code import UNKNOWN_CODON
 
@@ -51,12 +51,12 @@ def sum_frames(scores: Ints, sums: Ints, stretches: Ints) -> None:
     for triplet in range(len(stretches)):
         at = 3 * triplet
         score0, score1, score2 = scores[at], scores[at + 1], scores[at + 2]
-        sums[at + 3] = sum0 = sum0 + np.int16(score0)
-        sums[at + 4] = sum1 = sum1 + np.int16(score1)
-        sums[at + 5] = sum2 = sum2 + np.int16(score2)
-        run0 = max(run0 + (score0 >> 16), 0)
-        run1 = max(run1 + (score1 >> 16), 0)
-        run2 = max(run2 + (score2 >> 16), 0)
+        sums[at + 3] = sum0 = sum0 + forward_score(score0)
+        sums[at + 4] = sum1 = sum1 + forward_score(score1)
+        sums[at + 5] = sum2 = sum2 + forward_score(score2)
+        run0 = max(run0 + reverse_score(score0), 0)
+        run1 = max(run1 + reverse_score(score1), 0)
+        run2 = max(run2 + reverse_score(score2), 0)
         stretches[triplet] = max(run0, run1, run2)
 
 
@@ -79,7 +79,7 @@ def best_path(scores: Ints, totals: Ints, room: Ints) -> tuple[int, Ints]:
     """
     back1 = back2 = back3 = back4 = 0
     for at in range(len(totals)):
-        score = np.int16(scores[at])
+        score = forward_score(scores[at])
         totals[at] = total = max(
             max(back3, 0) + score, max(back2, back4) + (score - FRAMESHIFT_PENALTY)
         )
@@ -89,7 +89,7 @@ def best_path(scores: Ints, totals: Ints, room: Ints) -> tuple[int, Ints]:
     while remaining > 0:
         first -= 1
         room[np.uint64(first)] = at
-        remaining = totals[np.uint64(at)] - np.int16(scores[np.uint64(at)])
+        remaining = totals[np.uint64(at)] - forward_score(scores[np.uint64(at)])
         if at >= 3 and totals[np.uint64(at - 3)] == remaining:
             at -= 3
         elif at >= 4 and totals[at - 4] > totals[at - 2]:

@@ -66,3 +66,13 @@ def prepare_tables(stored: Mapping[str, Array], code: GeneticCode) -> ScanTables
 def composition_of(gc: float, cpg_ratio: float) -> int:
     gc_bin = min(max(int((gc - _LOWEST_GC) / _GC_STEP + 0.5), 0), GC_BINS - 1)
     return gc_bin + GC_BINS * (cpg_ratio < _CPG_DEPLETED)
+
+
+@kernel
+def forward_score(packed: int) -> int:
+    return np.int16(packed)  # type: ignore[return-value]
+
+
+@kernel
+def reverse_score(packed: int) -> int:
+    return packed >> 16
