@@ -32,7 +32,10 @@ Strand = Annotated[
     Literal["auto", "forward", "both"],
     typer.Option(help="Read records forward, or the better way round; auto judges each file."),
 ]
-GeneticCode = Annotated[int, typer.Option(metavar="N", help="NCBI translation table.")]
+GeneticCode = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="NCBI translation table. [default: a trained model's, or 1]"),
+]
 Cutoff = Annotated[
     float | None,
     typer.Option(metavar="P", help="Lowest probability called coding. [default: the model's]"),

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from lncsieve.arrays import Bools, Floats, Ints
-from lncsieve.errors import UsageError
+from lncsieve.errors import InputError, UsageError
 from lncsieve.formats.inputs import FilePath
 from lncsieve.scoring.catalogue import DEFAULT_MODEL, ModelChoice, load_model
 from lncsieve.scoring.cutoffs import DECIMALS, LABELS, Cutoffs
@@ -73,7 +73,7 @@ class Predictor:
         proteins: FilePath | None = None,
         combine: Rule | None = None,
         strand: Strand = "auto",
-        genetic_code: int = 1,
+        genetic_code: int | None = None,
         cutoff: float | None = None,
         specificity: float | Sequence[float] | None = None,
     ) -> "Predictor":
@@ -96,7 +96,7 @@ class Predictor:
             cutoffs,
             combine,
             strand,
-            codes.genetic_code(genetic_code),
+            choose_code(models, genetic_code),
             next(judges, None) or load_model(),
         )
 
@@ -143,6 +143,24 @@ class Predictor:
             "orf_type": _texts(_ORF_TYPE_TEXTS, np.where(found, types, len(ORF_TYPES))),
             "peptide_length": pl.Series(orfs.lengths // 3 - has_stop),
         }
+
+
+def choose_code(models: Sequence[Model], number: int | None) -> codes.GeneticCode:
+    """The code asked for, or else the one that `train` stored, or else the standard one."""
+    if number is not None:
+        return codes.genetic_code(number)
+    stored = set()
+    for model in models:
+        if (value := model.provenance.get("genetic_code")) is not None:
+            if type(value) is not int:
+                raise InputError(f"the model {model.name} is damaged: bad genetic code {value!r}")
+            stored.add(value)
+    if len(stored) > 1:
+        raise UsageError(
+            "the models were trained under different genetic codes "
+            f"({', '.join(map(str, sorted(stored)))}); choose one with --genetic-code"
+        )
+    return codes.genetic_code(stored.pop() if stored else 1)
 
 
 def _texts(choices: Sequence[str | None], indexes: Ints | Bools) -> pl.Series:

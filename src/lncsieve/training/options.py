@@ -40,7 +40,7 @@ class TrainOptions:
     shuffle_k: int = 7
     reference: FilePath | None = None
     strand: Strand = "auto"
-    genetic_code: int = 1
+    genetic_code: int | None = None
     max_transcripts: int = 10_000
     folds: int = 10
     cutoff: float | None = None

@@ -28,6 +28,7 @@ from lncsieve.report import comparison
 from lncsieve.runtime.executor import Workers
 from lncsieve.scoring.catalogue import DEFAULT_MODEL, ModelChoice, load_model, model_paths
 from lncsieve.scoring.homology.search import homology_models
+from lncsieve.scoring.predictor import choose_code
 from lncsieve.scoring.strand import Strand
 from lncsieve.sequence import genetic_code as codes
 from lncsieve.sequence.batch import Batch
@@ -48,7 +49,7 @@ def evaluate(
     proteins: FilePath | None = None,
     cutoff: Mapping[str, float] | None = None,
     strand: Strand = "auto",
-    genetic_code: int = 1,
+    genetic_code: int | None = None,
     robustness: bool = True,
     threads: int | None = None,
     output: FilePath | None = None,
@@ -63,11 +64,7 @@ def evaluate(
     choices: list[Any] = list(model) if isinstance(model, list | tuple) else [model]
     transcripts = list(chain(*map(source_paths, sources.values())))
     inputs = chain(transcripts, *files.values(), model_paths(choices), genome_files(genome))
-    code, workers, cutoffs = (
-        codes.genetic_code(genetic_code),
-        Workers.threads(threads),
-        cutoff or {},
-    )
+    workers, cutoffs = Workers.threads(threads), cutoff or {}
     folder = (
         nullcontext()
         if output is None
@@ -77,7 +74,8 @@ def evaluate(
         models = [load_model(choice) for choice in choices or ([] if files else [DEFAULT_MODEL])]
         models += homology_models(pfam, proteins)
         _check_names([*(model.name for model in models), *files], cutoffs)
-        panel = Panel(models, cutoffs, strand, genetic_code, workers) if models else None
+        code = choose_code(models, genetic_code)
+        panel = Panel(models, cutoffs, strand, code.number, workers) if models else None
         dataset = read_dataset(sources, genome, missplice=robustness and bool(models))
         imported = [
             import_verdicts(name, files[name], dataset, cutoffs.get(name)) for name in files

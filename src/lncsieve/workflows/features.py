@@ -25,7 +25,7 @@ from lncsieve.formats.transcripts import (
 )
 from lncsieve.runtime.executor import Workers, open_workers
 from lncsieve.scoring.catalogue import ModelChoice, load_model
-from lncsieve.sequence import genetic_code as codes
+from lncsieve.scoring.predictor import choose_code
 from lncsieve.sequence.batch import Batch
 from lncsieve.sequence.orf_search import OrfRule
 
@@ -73,7 +73,7 @@ class FeatureOptions:
     orf_type: int | None = None
     min_orf_length: int | None = None
     strand: Strand = "forward"
-    genetic_code: int = 1
+    genetic_code: int | None = None
     model: ModelChoice | None = None
     coding: Source | None = None
     noncoding: Source | None = None
@@ -106,9 +106,8 @@ class FeatureOptions:
             fold_window=self.fold_window or recipe.get("fold_window", folding.DEFAULT_WINDOW),
         )
         known = KnownStructures(source_paths(self.structures)) if self.structures else None
-        table = FeatureTable(
-            extractor, codes.genetic_code(self.genetic_code), self.strand, ALL_ORFS in names, known
-        )
+        code = choose_code([model] if model else [], self.genetic_code)
+        table = FeatureTable(extractor, code, self.strand, ALL_ORFS in names, known)
         if self.coding is not None and self.noncoding is not None:
             sets = (
                 _read_set(table, self.open(each), workers) for each in (self.coding, self.noncoding)

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from lncsieve.formats.inputs import FilePath
-from lncsieve.formats.transcripts import Source, open_transcripts
+from lncsieve.formats.transcripts import Source, open_transcripts, with_splicing_notes
 from lncsieve.runtime.executor import open_workers
 from lncsieve.scoring.catalogue import DEFAULT_MODEL, ModelChoice
 from lncsieve.scoring.joint import Rule
@@ -27,7 +27,7 @@ def predict(
     proteins: FilePath | None = None,
     combine: Rule | None = None,
     strand: Strand = "auto",
-    genetic_code: int = 1,
+    genetic_code: int | None = None,
     cutoff: float | None = None,
     specificity: float | Sequence[float] | None = None,
     peptides: bool = False,
@@ -59,7 +59,7 @@ def predict(
 
 
 def _table(calls: Calls, peptides: bool) -> pl.DataFrame:
+    table = with_splicing_notes(calls.table, calls.batch)
     if not peptides:
-        return calls.table
-    column = pl.Series("peptide", calls.peptides(), pl.String)
-    return calls.table.insert_column(calls.table.width - 1, column)
+        return table
+    return table.insert_column(table.width - 1, pl.Series("peptide", calls.peptides(), pl.String))

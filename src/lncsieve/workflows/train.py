@@ -64,6 +64,7 @@ def train(
     settings = TrainOptions(**options)
     recipe, workers = settings.recipe(), Workers.threads(threads)
     judge = _check(coding, noncoding, output, settings)
+    settings = replace(settings, genetic_code=judge.code.number)
     name = _model_name(settings, output, judge.judge)
     examples = gather_examples(coding, noncoding, settings, judge, workers)
     log.info("Training %s on %s.", settings.method_name, _contents(examples, settings))

@@ -9,7 +9,6 @@ from lncsieve.cli.homology_options import Pfam, Proteins
 from lncsieve.cli.progress import progress_bar
 from lncsieve.loci.filtering import FilterRules
 from lncsieve.loci.partners import WINDOW
-from lncsieve.scoring.predictor import Predictor
 from lncsieve.workflows.annotate import annotate
 
 
@@ -38,7 +37,7 @@ def command(
     proteins: Proteins = None,
     combine: options.Combine = None,
     strand: options.Strand = "auto",
-    genetic_code: options.GeneticCode = 1,
+    genetic_code: options.GeneticCode = None,
     cutoff: options.Cutoff = None,
     specificity: options.Specificity = None,
     window: locus_options.Window = WINDOW,
@@ -48,26 +47,24 @@ def command(
 ) -> None:
     """Turn an assembly into a classified lncRNA catalogue."""
     assembly = locus_options.one_input(assembly, infile)
-    policy = locus_options.single_exon_policy(single_exon, monoex)
-    rules = FilterRules(
-        min_length, policy, min_two_exon, max_overlap, intergenic_only, biotype or ()
-    )
-    predictor = Predictor.create(
-        model or [],
-        combine=combine,
-        strand=strand,
-        genetic_code=genetic_code,
-        cutoff=cutoff,
-        specificity=options.parse_specificity(specificity),
-    )
     with progress_bar() as progress:
         annotate(
             assembly,
             reference,
             genome,
             output,
-            rules=rules,
-            predictor=predictor,
+            min_length=min_length,
+            single_exon=locus_options.single_exon_policy(single_exon, monoex),
+            min_two_exon=min_two_exon,
+            max_overlap=max_overlap,
+            intergenic_only=intergenic_only,
+            biotype=biotype or (),
+            model=model or [],
+            combine=combine,
+            strand=strand,
+            genetic_code=genetic_code,
+            cutoff=cutoff,
+            specificity=options.parse_specificity(specificity),
             pfam=pfam,
             proteins=proteins,
             window=window,

@@ -50,7 +50,7 @@ def command(
             help="Read records forward, or the better way round; auto judges all at once."
         ),
     ] = "auto",
-    genetic_code: options.GeneticCode = 1,
+    genetic_code: options.GeneticCode = None,
     robustness: Annotated[
         bool, typer.Option(help="Also test the models on damaged transcripts.")
     ] = True,

@@ -81,7 +81,7 @@ def command(
     orf_type: OrfType = None,
     min_orf_length: Annotated[int | None, typer.Option(metavar="N", help="In nt.")] = None,
     strand: Strand = "forward",
-    genetic_code: options.GeneticCode = 1,
+    genetic_code: options.GeneticCode = None,
     model: TableModel = None,
     coding: ReferenceSet = None,
     noncoding: ReferenceSet = None,

@@ -2,8 +2,9 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, BinaryIO, Literal
+from typing import Annotated, Literal
 
 import typer
 
@@ -11,10 +12,9 @@ from lncsieve.cli import options
 from lncsieve.cli.cluster_options import Scheduler
 from lncsieve.cli.homology_options import Pfam, Proteins
 from lncsieve.cli.progress import progress_bar
-from lncsieve.formats.fasta import write_fasta
 from lncsieve.formats.inputs import FilePath
 from lncsieve.formats.outputs import open_output, refuse_overwriting, write_tsv
-from lncsieve.formats.transcripts import open_transcripts
+from lncsieve.formats.transcripts import open_transcripts, with_splicing_notes
 from lncsieve.runtime.executor import open_workers
 from lncsieve.scoring.catalogue import model_paths
 from lncsieve.scoring.cutoffs import LABELS
@@ -44,7 +44,7 @@ def command(
     proteins: Proteins = None,
     combine: options.Combine = None,
     strand: options.Strand = "auto",
-    genetic_code: options.GeneticCode = 1,
+    genetic_code: options.GeneticCode = None,
     cutoff: options.Cutoff = None,
     specificity: options.Specificity = None,
     layout: Annotated[
@@ -84,7 +84,8 @@ def command(
         progress = stack.enter_context(progress_bar(output is None))
         transcripts = open_transcripts(inputs, progress, genome=genome, annotated_cds=annotated_cds)
         portions = [in_portions(each, predictor.models, workers) for each in transcripts]
-        for calls in stream_calls(predictor, portions, workers):
+        for scored in stream_calls(predictor, portions, workers):
+            calls = replace(scored, table=with_splicing_notes(scored.table, scored.batch))
             if layout == "tsv":
                 write_tsv(calls.table, table_stream, header=not counts)
             else:
@@ -92,7 +93,9 @@ def command(
 
                 write_layout(layout, calls, table_stream, header=not counts)
             if peptide_stream:
-                _write_peptides(calls, peptide_stream)
+                from lncsieve.scoring.peptides import write_peptides
+
+                write_peptides(calls, peptide_stream)
             if add_to_report:
                 add_to_report(calls)
             counts.update(calls.table["label"].to_list())
@@ -119,15 +122,3 @@ def _open_report(
     with open_output(path) as stream:
         yield report.add
         stream.write(report.finish().html())
-
-
-def _write_peptides(calls: Calls, stream: BinaryIO) -> None:
-    rows = calls.table.select("id", "label", "strand", "orf_start", "orf_end", "orf_type").rows()
-    records = [
-        (f"{name} label={label} orf={start}-{end}({strand}) type={kind}", peptide)
-        for (name, label, strand, start, end, kind), peptide in zip(
-            rows, calls.peptides(), strict=True
-        )
-        if peptide
-    ]
-    write_fasta((header for header, _ in records), (peptide for _, peptide in records), stream)

@@ -101,7 +101,7 @@ def command(
     cutoff: Cutoff = None,
     max_transcripts: MaxTranscripts = TrainOptions.max_transcripts,
     strand: MrnaStrand = "auto",
-    genetic_code: options.GeneticCode = 1,
+    genetic_code: options.GeneticCode = None,
     seed: Seed = TrainOptions.seed,
     threads: options.Threads = None,
 ) -> None:
