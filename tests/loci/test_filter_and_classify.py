@@ -5,7 +5,6 @@ from gtf_text import gtf, saved, table_of
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lncsieve.loci.filtering import FilterRules
 from lncsieve.workflows.classify import classify
 from lncsieve.workflows.filter import filter
 
@@ -23,9 +22,7 @@ def files(tmp_path):
 @pytest.fixture
 def reason(files):
     def of(assembly, reference=MRNA, **rules):
-        return (
-            filter(*files(assembly, reference), FilterRules(**rules)).transcripts["reason"].item()
-        )
+        return filter(*files(assembly, reference), **rules).transcripts["reason"].item()
 
     return of
 
@@ -191,8 +188,8 @@ def test_overlaps_agree_with_counting_bases(tmp_path_factory, assembly, referenc
         saved(folder / name, *(gtf(str(n), *exons, strand=s) for n, (exons, s) in enumerate(rows)))
         for name, rows in (("assembly", assembly), ("reference", reference))
     ]
-    rules = FilterRules(min_length=0, min_two_exon=0, max_overlap=share)
-    kept, overlaps = filter(*paths, rules).transcripts["kept"], classify(*paths)["exon_overlap"]
+    rules = {"min_length": 0, "min_two_exon": 0, "max_overlap": share}
+    kept, overlaps = filter(*paths, **rules).transcripts["kept"], classify(*paths)["exon_overlap"]
     for row, (exons, strand) in enumerate(assembly):
         shared = [(len(bases(exons) & bases(theirs)), side) for theirs, side in reference]
         sense = max((count for count, side in shared if strand in (side, ".")), default=0)

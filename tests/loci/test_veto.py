@@ -5,7 +5,6 @@ import pytest
 from gtf_text import gtf, saved, table_of
 
 from lncsieve import annotate
-from lncsieve.scoring.predictor import Predictor
 from lncsieve.sequence.batch import Batch
 from lncsieve.sequence.genetic_code import genetic_code, translate
 from lncsieve.sequence.simulation import simulate_lncrnas, simulate_mrnas
@@ -65,7 +64,7 @@ def test_an_unstranded_file_is_searched_both_ways(databases, tmp_path):
 def test_an_annotation_is_searched_both_ways_only_where_it_has_no_strand(databases, tmp_path):
     genome, span = fasta(tmp_path / "g.fa", LNCRNAS), (1, int(LNCRNAS.lengths[1]))
     rows = (gtf(f"t{n}", span, seqid="lncrna_2", strand=strand) for n, strand in enumerate("+-."))
-    options = {"pfam": databases["pfam"], "predictor": Predictor.create(cutoff=1)}
+    options = {"pfam": databases["pfam"], "cutoff": 1}
     table = annotate(saved(tmp_path / "a.gtf", *rows), genome=genome, **options).transcripts
     assert table["pfam_hit"].to_list() == [None, "antisense", "antisense"]
 

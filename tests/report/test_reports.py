@@ -10,7 +10,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lncsieve import annotate, evaluate, predict, train
-from lncsieve.loci.filtering import FilterRules
 from lncsieve.report import listing
 from lncsieve.report.axes import Axis
 from lncsieve.report.catalogue import FILE_NAMES
@@ -69,8 +68,12 @@ def test_the_methods_follow_the_run(catalogue, read_report, tmp_path):
         catalogue.folder / "example/assembly.gtf",
         genome=catalogue.folder / "example/genome.fa",
         output=tmp_path,
-        rules=FilterRules(min_length=300, single_exon="drop"),
-        predictor=Predictor.create(["sieve", "cpat"], combine="rough", cutoff=0.7, genetic_code=6),
+        min_length=300,
+        single_exon="drop",
+        model=["sieve", "cpat"],
+        combine="rough",
+        cutoff=0.7,
+        genetic_code=6,
     )
     report = read_report(tmp_path / "report.html")
     for words in ("under 300 nt", "had a single exon", "of 0.7", "any of the models", "code 6"):

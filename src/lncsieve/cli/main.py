@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import re
 import signal
 import sys
 from collections.abc import Iterator, Sequence
@@ -87,7 +88,16 @@ def main(arguments: Sequence[str]) -> int:
     return 0
 
 
+def _limit_polars(arguments: Sequence[str]) -> None:
+    """Polars sizes its pool on import, which is before the options are parsed."""
+    if counts := re.findall(
+        r"\0(?:--threads|--proc|-p)[=\0]?0*([1-9]\d*)", "\0".join(["", *arguments])
+    ):
+        os.environ.setdefault("POLARS_MAX_THREADS", counts[-1])
+
+
 def run() -> None:
+    _limit_polars(sys.argv[1:])
     # Work is spread over our own threads, so libraries' pools would only compete with them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A scheduler's SIGTERM then cleans up draft files as Ctrl-C does.

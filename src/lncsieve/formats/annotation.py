@@ -169,3 +169,8 @@ def ranges(firsts: Ints, counts: Ints) -> Ints:
 def join_notes(*notes: pl.Expr | pl.Series | str) -> pl.Expr:
     """The notes that are not null, as one; null if all are."""
     return pl.concat_str(*notes, separator="; ", ignore_nulls=True).replace("", None)
+
+
+def merge_notes(*notes: pl.Expr | pl.Series | str) -> pl.Expr:
+    """As `join_notes`, without repeats: the reader and the model both note a duplicate id."""
+    return join_notes(*notes).str.split("; ").list.unique(maintain_order=True).list.join("; ")

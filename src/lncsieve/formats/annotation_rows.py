@@ -45,6 +45,7 @@ def read_rows(source: Input) -> Iterator[pl.DataFrame]:
 def _read_lines(source: Input) -> Iterator[pl.DataFrame]:
     """Numbered lines, less comments, blanks and GFF3's sequences."""
     text, first_line, rest, final = pl.col("text"), 1, b"", False
+    first_sequence = None
     while not final:
         more = source.read(max(BLOCK_BYTES, len(rest)))
         block, final = rest + more, not more
@@ -61,9 +62,11 @@ def _read_lines(source: Input) -> Iterator[pl.DataFrame]:
             .with_row_index("line", first_line)
         )
         first_line += len(lines)
-        tail = lines.filter(text.str.starts_with(">"))["line"]
-        if len(tail):
-            lines, final = lines.filter(pl.col("line") < tail[0]), True
+        first_sequence = first_sequence or lines.filter(text.str.starts_with(">"))["line"].min()
+        if first_sequence:
+            # Rows may follow the sequences, where files were joined with cat.
+            is_row = text.str.contains(r"^[^>].*\t\d+\t\d+\t")
+            lines = lines.filter((pl.col("line") < first_sequence) | is_row)
         lines = lines.filter(~text.str.contains(r'^(?:"?#|$|track\s|browser\s)'))
         if len(lines):
             yield lines

@@ -40,8 +40,9 @@ def as_gtf(attributes: pl.Expr) -> pl.Expr:
 
 def without(attributes: pl.Expr, *keys: str) -> pl.Expr:
     """GTF attributes less the given keys."""
-    pattern = rf"(?:^|;)\s*(?:{'|'.join(keys)})\s+(?:{_GTF_VALUE})"
-    return attributes.str.replace_all(pattern, "").str.strip_chars_start("; ")
+    # Quoted text is matched only to be put back, so that no key is found inside it.
+    pattern = rf"""("[^"]*")|(?:^|;)\s*(?:{"|".join(keys)})\s+(?:{_GTF_VALUE})"""
+    return attributes.str.replace_all(pattern, "$1").str.strip_chars_start("; ")
 
 
 def gtf_attributes(**values: pl.Expr | pl.Series) -> pl.Expr:

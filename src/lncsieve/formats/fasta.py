@@ -91,6 +91,8 @@ def _describe(status: int, text: bytes, position: int) -> str:
         return "this FASTQ record's qualities and sequence differ in length"
     if status == fasta_parser.CUT_SHORT:
         return "the file is truncated inside a FASTQ record"
+    if text.startswith(b"Sequence unavailable", position - 1):
+        return "BioMart wrote 'Sequence unavailable' in place of a sequence; delete those lines"
     return describe_bad_letter(text[position : position + 4].decode(errors="replace")[0])
 
 

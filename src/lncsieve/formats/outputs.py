@@ -22,8 +22,11 @@ def refuse_overwriting(
 ) -> None:
     """Raise if an output is also an input or another output, under any name."""
     taken = {_identity(path, stream=0): "an input" for path in inputs if path is not None}
-    for path in outputs:
-        if path is not None and (identity := _identity(path, stream=1)) is not None:
+    paths = [path for path in outputs if path is not None]
+    if sum(os.fspath(path) in ("-", "/dev/stdout") for path in paths) > 1:
+        raise UsageError("two outputs would mix on standard output; name a file for one of them")
+    for path in paths:
+        if (identity := _identity(path, stream=1)) is not None:
             if identity in taken:
                 raise UsageError(f"{path} is also {taken[identity]}; choose another output name")
             taken[identity] = "another output"

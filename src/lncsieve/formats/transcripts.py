@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+import polars as pl
+
 from lncsieve.errors import UsageError
 from lncsieve.formats.fasta import holds_sequences, read_fasta
 from lncsieve.formats.inputs import FilePath, Input, open_input
@@ -48,6 +50,8 @@ def open_transcripts(
 
     An annotation is spliced from `genome`; with `annotated_cds` its CDSs fill `Batch.cds`.
     """
+    if annotated_cds and genome is None:
+        raise UsageError("--annotated-cds needs an annotation as the input, and its --genome")
     if isinstance(source, Batch):
         return [Transcripts("the input", source.split())]
     paths = source_paths(source)
@@ -74,6 +78,18 @@ def read_transcripts(
     """All of a source as one batch, for work that needs it whole."""
     parts = open_transcripts(source, genome=genome, annotated_cds=annotated_cds)
     return Batch.concatenate(batch for part in parts for batch in part.batches)
+
+
+def with_splicing_notes(table: pl.DataFrame, batch: Batch) -> pl.DataFrame:
+    """Put first in `note` what was repaired in a spliced transcript, or why it has no sequence."""
+    is_spliced = batch.unstranded is not None
+    if not (is_spliced and batch.descriptions and any(batch.descriptions)):
+        return table
+    from lncsieve.formats.annotation import merge_notes
+
+    return table.with_columns(
+        note=merge_notes(pl.Series(batch.descriptions).replace("", None), "note")
+    )
 
 
 def holds_annotation(file: Input) -> bool:

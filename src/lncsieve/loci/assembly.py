@@ -1,7 +1,7 @@
 """The transcripts to annotate, with their sequences, and the model's calls on them."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -88,7 +88,10 @@ class Assembly:
     ) -> pl.DataFrame:
         """`predict`'s columns and `peptide` for the wanted transcripts; null for the others."""
         rows, done, tables = np.flatnonzero(wanted), 0, []
-        batches = self.sequences(rows) if len(rows) else iter([Batch.concatenate([])])
+        batches = self.sequences(rows)
+        if not len(rows):
+            # An empty batch gives the columns, and has no strand to judge.
+            batches, predictor = iter([Batch.concatenate([])]), replace(predictor, strand="forward")
         portions = in_portions(Transcripts(self.name, batches), predictor.models, workers)
         for calls in stream_calls(predictor, [portions], workers):
             tables.append(

@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 
 def decide_coding(spliced: Spliced, predictor: Predictor, workers: Workers) -> Annotation:
-    """Fill the gaps in `coding`. Only a clear non-coding call clears a transcript."""
+    """Fill the gaps in `coding`. An uncertain or unscored transcript counts as coding."""
     reference = spliced.annotation
     rows = np.flatnonzero(reference.where(pl.col("coding").is_null()))
     transcripts = Transcripts(reference.name, spliced.batches(rows))

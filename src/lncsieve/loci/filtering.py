@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal, TypedDict, get_args
 
 import numpy as np
 import polars as pl
@@ -20,6 +20,17 @@ SingleExon = Literal["keep", "drop", "antisense"]
 MATCHES_MRNA = "matches a reference mRNA"
 HOST_SHARE = 0.2
 """A transcript hosts a small RNA, and is not that RNA, if this much of it or less is the RNA."""
+
+
+class FilterOptions(TypedDict, total=False):
+    """The fields of `FilterRules`, as keywords."""
+
+    min_length: int
+    single_exon: SingleExon
+    min_two_exon: int
+    max_overlap: float
+    intergenic_only: bool
+    biotype: str | Sequence[str]
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Two annotations on one axis, with their sequences laid end to end and far apart."""
 
+import logging
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,6 +9,8 @@ import polars as pl
 from lncsieve.arrays import Bools, Ints
 from lncsieve.formats.annotation import MAX_COORDINATE, Annotation, Exons
 from lncsieve.formats.sequence_names import match_names, report_matches
+
+log = logging.getLogger(__name__)
 
 PLUS, MINUS, UNSTRANDED = 1, -1, 0
 _SEQUENCE_SPACING = 4 * MAX_COORDINATE
@@ -55,6 +58,18 @@ def match_sequences(queries: Annotation, reference: Annotation) -> dict[str, str
     """The reference's name for each sequence that both have; an error if there is none."""
     matches = match_names(queries.seqids, reference.seqids)
     report_matches(matches, {queries.name: queries.seqids, reference.name: reference.seqids})
+    strays = queries.transcripts.filter(~pl.col("seqid").is_in(list(matches)))["seqid"]
+    if len(strays):
+        # A few scaffolds without genes are usual; more suggest two naming schemes.
+        log.log(
+            logging.WARNING if len(strays) > len(queries) / 10 else logging.INFO,
+            "%s of %s transcripts are on sequences that %s lacks, such as %s, so nothing in it "
+            "can filter or partner them.",
+            f"{len(strays):,}",
+            f"{len(queries):,}",
+            reference.name,
+            strays[0],
+        )
     return matches
 
 

@@ -4,11 +4,12 @@ import logging
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
+from typing import Any, Unpack
 
 import polars as pl
 
 from lncsieve.errors import UsageError
-from lncsieve.formats.annotation import join_notes
+from lncsieve.formats.annotation import merge_notes
 from lncsieve.formats.annotation_reader import read_annotation
 from lncsieve.formats.genome import genome_files
 from lncsieve.formats.inputs import FilePath, open_input
@@ -19,7 +20,7 @@ from lncsieve.loci import fates
 from lncsieve.loci.assembly import Assembly
 from lncsieve.loci.coding_references import decide_coding
 from lncsieve.loci.comparison import Comparison
-from lncsieve.loci.filtering import FilterRules
+from lncsieve.loci.filtering import FilterOptions, FilterRules
 from lncsieve.loci.partners import WINDOW, Window
 from lncsieve.loci.placement import match_sequences
 from lncsieve.loci.reference import log_biotypes, select, tally
@@ -28,15 +29,29 @@ from lncsieve.loci.summary import describe_input, summarise
 from lncsieve.loci.veto import with_vetoes
 from lncsieve.report import catalogue, multiqc
 from lncsieve.runtime.executor import Workers, open_workers
+from lncsieve.scoring.catalogue import ModelChoice
 from lncsieve.scoring.homology.search import homology_models
+from lncsieve.scoring.joint import Rule
 from lncsieve.scoring.model import Model
 from lncsieve.scoring.predictor import Predictor
+from lncsieve.scoring.strand import Strand
 
 log = logging.getLogger(__name__)
 
 _FILE_NAMES = (*FILE_NAMES, *catalogue.FILE_NAMES, *multiqc.FILE_NAMES)
 _FIRST_COLUMNS = ["id", "gene_id", "biotype", "reason", "coding_probability", "class"]
 _WORKING_COLUMNS = ["rule", "label", "peptide", "model_note", "in_coding_gene"]
+
+
+class StageOptions(FilterOptions, total=False):
+    """The filter's options, and `predict`'s for scoring."""
+
+    model: ModelChoice | Sequence[ModelChoice]
+    combine: Rule | None
+    strand: Strand
+    genetic_code: int | None
+    cutoff: float | None
+    specificity: float | Sequence[float] | None
 
 
 @dataclass(frozen=True)
@@ -68,8 +83,6 @@ def annotate(
     genome: FilePath | None = None,
     output: FilePath | None = None,
     *,
-    rules: FilterRules | None = None,
-    predictor: Predictor | None = None,
     pfam: FilePath | None = None,
     proteins: FilePath | None = None,
     window: int = WINDOW,
@@ -78,16 +91,22 @@ def annotate(
     threads: int | None = None,
     scheduler: str | None = None,
     progress: ProgressCallback | None = None,
+    **options: Unpack[StageOptions],
 ) -> Annotated:
-    """Annotate a GTF, GFF3 or BED12 with its `genome`, or a FASTA; write to the folder `output`."""
+    """Annotate a GTF, GFF3 or BED12 with its `genome`, or a FASTA; write to the folder `output`.
+
+    The keywords are the options of `lncsieve annotate`, such as `single_exon` and `specificity`.
+    """
+    scoring: dict[str, Any] = dict(options)
+    rules = {name: scoring.pop(name) for name in FilterOptions.__optional_keys__ & set(options)}
     job = _Job(
         assembly,
         reference,
         genome,
         gene_map,
         {"pfam": pfam, "proteins": proteins},
-        rules or FilterRules(),
-        predictor or Predictor.create(),
+        FilterRules(**rules),
+        Predictor.create(**scoring),
         Window.of(window, max_window),
         Workers.threads(threads),
     )
@@ -183,7 +202,5 @@ def _log_counts(table: pl.DataFrame) -> None:
 
 
 def _published_columns(table: pl.DataFrame) -> pl.DataFrame:
-    # The reader and the model both note a duplicate id.
-    notes = join_notes("note", "model_note").str.split("; ").list.unique(maintain_order=True)
     others = pl.exclude(*_FIRST_COLUMNS, *_WORKING_COLUMNS, "note")
-    return table.select(*_FIRST_COLUMNS, others, note=notes.list.join("; "))
+    return table.select(*_FIRST_COLUMNS, others, note=merge_notes("note", "model_note"))

@@ -2,7 +2,7 @@
 
 import logging
 from dataclasses import dataclass
-from typing import BinaryIO
+from typing import BinaryIO, Unpack
 
 import polars as pl
 
@@ -11,7 +11,7 @@ from lncsieve.formats.annotation_reader import read_annotation
 from lncsieve.formats.annotation_writer import write_gtf
 from lncsieve.formats.inputs import FilePath
 from lncsieve.loci.comparison import Comparison
-from lncsieve.loci.filtering import FilterRules, find_removals
+from lncsieve.loci.filtering import FilterOptions, FilterRules, find_removals
 from lncsieve.loci.reference import log_biotypes, tally
 from lncsieve.runtime.executor import Workers
 
@@ -25,25 +25,30 @@ class Filtered:
     kept: Annotation
 
     def write_gtf(self, stream: BinaryIO) -> None:
-        write_gtf(self.kept, stream, lncsieve_note=pl.col("note"))
+        # Many GTF parsers split at every semicolon, quoted or not.
+        write_gtf(self.kept, stream, lncsieve_note=pl.col("note").str.replace_all(";", ","))
 
 
 def filter(
     assembly: FilePath,
     reference: FilePath,
-    rules: FilterRules | None = None,
     *,
     genome: FilePath | None = None,
     threads: int | None = None,
+    **options: Unpack[FilterOptions],
 ) -> Filtered:
-    """Apply `rules`. With a `genome`, the model judges references that have no biotype or CDS."""
+    """Apply the rules of `lncsieve filter`, whose options are the keywords.
+
+    With a `genome`, the model judges references that have no biotype or CDS.
+    """
+    rules = FilterRules(**options)
     candidates = read_annotation(assembly, exon_attributes=True)
     known = read_annotation(reference)
     if genome is not None and known.transcripts["coding"].has_nulls():
         known = _with_model_calls(known, genome, Workers.threads(threads))
     log_biotypes(known)
     comparison = Comparison.of(candidates, known)
-    removals = find_removals(candidates, comparison, rules or FilterRules())
+    removals = find_removals(candidates, comparison, rules)
     kept = removals["rule"].is_null()
     marks = pl.when(kept).then(comparison.marks())
     candidates = candidates.with_columns(note=join_notes("note", marks))

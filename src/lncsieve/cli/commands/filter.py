@@ -34,15 +34,22 @@ def command(
 ) -> None:
     """Keep the assembled transcripts that could be lncRNAs, as GTF."""
     assembly = locus_options.one_input(assembly, infile)
-    policy = locus_options.single_exon_policy(single_exon, monoex)
-    rules = FilterRules(
-        min_length, policy, min_two_exon, max_overlap, intergenic_only, biotype or ()
-    )
     refuse_overwriting([assembly, reference, *genome_files(genome)], [output or "-", reasons])
     with ExitStack() as stack:
         gtf_stream = stack.enter_context(open_output(output))
         reason_stream = reasons and stack.enter_context(open_output(reasons))
-        result = filter(assembly, reference, rules, genome=genome, threads=threads)
+        result = filter(
+            assembly,
+            reference,
+            genome=genome,
+            threads=threads,
+            min_length=min_length,
+            single_exon=locus_options.single_exon_policy(single_exon, monoex),
+            min_two_exon=min_two_exon,
+            max_overlap=max_overlap,
+            intergenic_only=intergenic_only,
+            biotype=biotype or (),
+        )
         if reason_stream:
             write_tsv(result.transcripts, reason_stream)
         result.write_gtf(gtf_stream)
