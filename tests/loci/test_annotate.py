@@ -9,8 +9,7 @@ import polars as pl
 import pytest
 from gtf_text import gtf, saved, table_of
 
-from lncsieve import InputError
-from lncsieve import predict
+from lncsieve import InputError, predict
 from lncsieve.formats.annotation_reader import read_annotation
 from lncsieve.formats.gene_map import genes_from_headers
 from lncsieve.formats.transcripts import read_transcripts
@@ -158,9 +157,10 @@ def test_the_model_judges_an_unlabelled_reference(project, annotate_text, tmp_pa
     kept = filter(project.assembly, tmp_path / "r.gtf", genome=project.genome).transcripts["kept"]
     # A mistake on a reference mRNA is the model's, so only those that it calls coding count.
     called = predict(project.assembly, genome=project.genome)["label"] == "coding"
-    assert set(table.filter(project.kinds == "known mRNA", called)["biotype"]) == {"filtered"}
-    assert set(table.filter(project.kinds == "known lncRNA")["biotype"]) == {"lncRNA"}
-        assert set(kept.filter(project.kinds == kind)) == {biotype == "lncRNA"}
+    mrnas, lncrnas = (project.kinds == "known mRNA") & called, project.kinds == "known lncRNA"
+    for rows, biotype in ((mrnas, "filtered"), (lncrnas, "lncRNA")):
+        assert set(table.filter(rows)["biotype"]) == {biotype}
+        assert set(kept.filter(rows)) == {biotype == "lncRNA"}
 
 
 def test_odd_transcripts_keep_their_rows(annotate_text):

@@ -66,6 +66,20 @@ def test_biomart_placeholders_are_not_taken_for_protein(tmp_path):
         lncsieve.predict(saved(tmp_path / "a.fa", ">a\nACGT\n>b\nSequence unavailable\n"))
 
 
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("ACGT" * 200, "is a sequence, where a file name"),
+        (["ACGT" * 10], "is a sequence, where a file name"),
+        ({"a": None}, "expected a sequence"),
+        ({"a": float("nan")}, "expected a sequence"),
+    ],
+)
+def test_mistaken_python_sources_are_explained(source, cause):
+    with pytest.raises(lncsieve.InputError, match=cause):
+        lncsieve.predict(source)
+
+
 def test_filter_keeps_quoted_text_whole_and_adds_no_semicolon_to_it(cli, tmp_path):
     assembly = saved(tmp_path / "a.gtf", gtf("t", (1001, 1400), note="a; ID 7; gene_id b"))
     reference = saved(tmp_path / "r.gtf", gtf("m", (1, 300), (2001, 2300)))

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -75,6 +76,11 @@ def open_input(path: FilePath, name: str | None = None) -> Iterator[Input]:
         try:
             file = sys.stdin if from_stdin else stack.enter_context(open(path, "rb"))  # noqa: PTH123
         except OSError as error:
+            if re.fullmatch("(?i)[ACGTUN]{20,}", name):
+                raise InputError(
+                    f"{name[:20]}... is a sequence, where a file name is needed; "
+                    'in Python, give {"id": sequence}'
+                ) from error
             raise InputError(f"{name}: {error.strerror}") from error
         # Given a bare descriptor, xopen goes by the content instead of the extension.
         nameless = stack.enter_context(open(file.fileno(), "rb", closefd=False))

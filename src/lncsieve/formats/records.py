@@ -38,6 +38,8 @@ def _unpack(record: Any) -> tuple[str, str]:
     if re.search(r"[\t\r\n]", name):
         raise InputError(f"record {name!r}: an id cannot hold a tab or a line break")
     value = getattr(value, "seq", value)
+    if value is None or isinstance(value, float):  # A frame's missing value; "nan" spells bases.
+        raise InputError(f"record {name!r}: expected a sequence, found {value!r}")
     letters = (value if isinstance(value, bytes) else str(value).encode()).translate(
         None, WHITE_SPACE
     )
