@@ -58,8 +58,6 @@ class Runner:
                 if job := self._store.claim(lane):
                     self._run(job, self._workers[lane])
                     continue
-            except KeyboardInterrupt:
-                pass  # Ctrl-C reached a folding process first; the order to stop follows.
             except Exception as error:  # A full disk, say, must not end the lane for good.
                 log.error("the job store failed: %r", error)
             self._wakers[lane].wait(_SWEEP_SECONDS)
@@ -73,9 +71,6 @@ class Runner:
             self._store.requeue(job.id, blameless=True)
         except LncsieveError as error:
             self._store.fail(job.id, str(error))
-        except KeyboardInterrupt:
-            self._store.requeue(job.id, blameless=True)
-            raise
         except BaseException:  # A panic in polars is not an Exception.
             log.error("a job was cut short: %s", traceback.format_exc().replace(job.id, "JOB"))
             self._store.requeue(job.id, blameless=self._stopping)
