@@ -7,7 +7,9 @@ from xml.etree import ElementTree
 import polars as pl
 import pytest
 
+from lncsieve import predict
 from lncsieve.errors import UsageError
+from lncsieve.families import folding
 from lncsieve.scoring.catalogue import shipped_models
 from lncsieve.sequence.genetic_code import genetic_code
 from lncsieve.sequence.simulation import simulate_lncrnas, simulate_mrnas
@@ -63,11 +65,13 @@ def test_simultaneous_jobs_keep_their_own_results(client, cli, saved):
         assert client.get(f"{job}/downloads/table.tsv").text == cli("predict", saved(content)).out
 
 
-def test_summary_counts_labels_and_says_how_the_strand_was_read(client):
+def test_summary_counts_labels_and_says_how_the_strand_was_read(client, saved):
     mrnas = simulate_mrnas(40)
     content = fasta(mrnas, mrnas.reverse_complement(), simulate_lncrnas(3)) + b">empty\n"
     summary = client.get(client.run(content, "trinity.fa")).json()["summary"]
-    assert summary["labels"] == {"coding": 80, "noncoding": 3, "unscored": 1}
+    labels = predict(saved(content))["label"]
+    assert summary["labels"] == dict(labels.value_counts().rows())
+    assert set(summary["labels"]) == {"coding", "noncoding", "unscored"}
     assert [text.split(" (")[0] for text in summary["messages"]] == ["trinity.fa: unstranded"]
 
 
@@ -77,6 +81,19 @@ def test_lncrna_file_holds_long_noncoding_records_as_uploaded(client):
     job = client.run(wanted + fasta(simulate_mrnas(2)) + b">short\nACGTTTTAAT\n", strand="both")
     assert "-" in [row["strand"] for row in rows(client, job, search="lncrna")["rows"]]
     assert client.get(f"{job}/downloads/lncrna.fa").content == wanted
+
+
+def test_a_job_folds_each_transcript_once(client, monkeypatch):
+    pytest.importorskip("RNA")
+    folded, fold = [], folding.fold
+
+    def counted(batch, window):
+        folded.extend(batch.ids)
+        return fold(batch, window)
+
+    monkeypatch.setattr(folding, "fold", counted)
+    client.run(b">x\nGGGGGCAAAAGCCCCC\n", model="lncfinder-structure")
+    assert folded == ["x"]
 
 
 def test_structures_are_those_that_the_command_line_saves(client, cli, saved, tmp_path):

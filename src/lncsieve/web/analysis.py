@@ -5,27 +5,25 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 import polars as pl
 
-from lncsieve.families import folding
-from lncsieve.formats.dot_bracket import Fold, write_structures
+from lncsieve.formats.dot_bracket import write_structures
 from lncsieve.formats.fasta import write_fasta
 from lncsieve.formats.outputs import write_tsv
 from lncsieve.formats.transcripts import Transcripts
 from lncsieve.runtime.executor import Workers
 from lncsieve.scoring import stream
+from lncsieve.scoring.methods.classifier import FOLDS
 from lncsieve.scoring.peptides import write_peptides
 from lncsieve.scoring.predictor import Calls, Predictor
 from lncsieve.sequence.batch import BATCH_BASES, MIN_LNCRNA_LENGTH, Batch
 from lncsieve.version import __version__
 from lncsieve.web.intake import read_upload
 from lncsieve.web.job import Job, Summary
-from lncsieve.web.offer import fold_window
 from lncsieve.web.results import LETTERS, ROWS
 from lncsieve.web.store import UPLOAD
 
@@ -38,12 +36,12 @@ _FOLDED_BATCH_BASES = 5_000
 def analyse(job: Job, folder: Path, workers: Workers, report: Callable[[float], None]) -> Summary:
     """`report` is told the share done after each batch, and may raise to stop the job."""
     predictor = job.options.predictor()
-    window = next(filter(None, map(fold_window, predictor.models)), None)
-    downloads = [TABLE, LNCRNAS, PEPTIDES, *([STRUCTURES] if window else [])]
+    folding = job.options.uses_structure
+    downloads = [TABLE, LNCRNAS, PEPTIDES, *([STRUCTURES] if folding else [])]
     batches = (
         part
         for batch in read_upload(folder / UPLOAD, job.name)
-        for part in batch.split(_FOLDED_BATCH_BASES if window else BATCH_BASES)
+        for part in batch.split(_FOLDED_BATCH_BASES if folding else BATCH_BASES)
     )
     tables: list[pl.DataFrame] = []
     done = 0
@@ -52,12 +50,8 @@ def analyse(job: Job, folder: Path, workers: Workers, report: Callable[[float], 
             name: stack.enter_context((folder / name).open("wb")) for name in [*downloads, LETTERS]
         }
         messages = stack.enter_context(_strand_messages())
-        pairs = _call(predictor, Transcripts(job.name, batches), workers)
-        fold_workers = workers if window else Workers(1)
-        for batch, calls, folds in fold_workers.map(partial(_add_folds, window), pairs):
+        for batch, calls in _call(predictor, Transcripts(job.name, batches), workers):
             _write(batch, calls, files, first=not tables)
-            if window:
-                write_structures(calls.batch, folds, files[STRUCTURES])
             tables.append(calls.table)
             done += len(batch) + len(batch.letters)
             report(done / (job.transcripts + job.bases))
@@ -82,14 +76,12 @@ def _call(
         yield uploaded.popleft(), calls
 
 
-def _add_folds(window: int | None, pair: tuple[Batch, Calls]) -> tuple[Batch, Calls, list[Fold]]:
-    uploaded, calls = pair
-    return uploaded, calls, folding.fold(calls.batch, window) if window else []
-
-
 def _write(uploaded: Batch, calls: Calls, files: Mapping[str, BinaryIO], first: bool) -> None:
     write_tsv(calls.table, files[TABLE], header=first)
     write_peptides(calls, files[PEPTIDES])
+    if STRUCTURES in files:
+        folds = next(each.details[FOLDS] for each in calls.scores if FOLDS in each.details)
+        write_structures(calls.batch, folds.tolist(), files[STRUCTURES])
     files[LETTERS].write(uploaded.letters.tobytes())
     noncoding = (calls.table["label"] == "noncoding").to_numpy()
     lncrnas = uploaded.take(np.flatnonzero(noncoding & (uploaded.lengths >= MIN_LNCRNA_LENGTH)))

@@ -7,7 +7,6 @@ from pydantic import BaseModel, Field
 
 from lncsieve.families.extractor import Extractor
 from lncsieve.scoring.catalogue import shipped_models
-from lncsieve.scoring.model import Model
 from lncsieve.scoring.model_file import read_model
 
 
@@ -22,20 +21,13 @@ class OfferedModel(BaseModel):
     file_bytes: int
 
 
-def fold_window(model: Model) -> int | None:
-    """The longest piece that a model folds, if it uses structures."""
-    if not model.recipe.get("families"):
-        return None
-    extractor = Extractor.from_recipe(model.recipe)
-    return extractor.fold_window if extractor.needs_structures else None
-
-
 @cache
 def offered_models() -> dict[str, OfferedModel]:
     offered = {}
     for name, path in shipped_models().items():
         model = read_model(path, manifest_only=True)
-        uses_structure = fold_window(model) is not None
+        has_families = bool(model.recipe.get("families"))
+        uses_structure = has_families and Extractor.from_recipe(model.recipe).needs_structures
         family = name.rpartition("-")[0]
         offered[name] = OfferedModel(
             name=name,

@@ -14,6 +14,8 @@ from lncsieve.sequence.genetic_code import GeneticCode
 from lncsieve.sequence.orf import Orfs
 
 GRAPH = "classifier"
+FOLDS = "folds"
+"""The detail in which a model that uses structures gives each record's Fold."""
 _ROW_MULTIPLE = 16
 _BLOCK_ROWS = 256
 
@@ -54,4 +56,7 @@ def score(model: Model, batch: Batch, code: GeneticCode) -> Scores:
         highest = np.maximum.reduceat(probabilities, firsts)
         winners = np.flatnonzero(probabilities == highest[reading.records])
         probabilities, reading = highest, reading.take(winners[np.searchsorted(winners, firsts)])
-    return Scores(probabilities, Orfs(reading.orf_starts, reading.orf_codon_ends))
+    details = {}
+    if reading.structures is not None:
+        details[FOLDS] = np.fromiter(reading.structures.folds, object, len(batch))
+    return Scores(probabilities, Orfs(reading.orf_starts, reading.orf_codon_ends), details)
