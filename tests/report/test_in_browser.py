@@ -1,11 +1,10 @@
 import pytest
-from web.conftest import chromium  # noqa: F401
 
 from lncsieve import annotate, evaluate
 
 
 @pytest.fixture
-def browser(chromium):  # noqa: F811
+def browser(chromium):
     chromium.implicitly_wait(30)
     yield chromium
     assert chromium.get_log("browser") == []
