@@ -161,3 +161,24 @@ def test_inputs_are_never_overwritten(cli, folder):
     run = cli("evaluate", *BOTH_CLASSES, "--predictions", "a=calls.tsv", "-o", ".")
     assert (run.status, (folder / "calls.tsv").read_text()) == (2, "mine")
     assert "cannot write in the folder" in cli("evaluate", *BOTH_CLASSES, "-o", "mrna.fa").err
+
+
+def test_one_reference_serves_as_both_classes(folder):
+    (folder / "genome.fa").write_text(">c\nAAAACCCCGGGG\n")
+    (folder / "a.gtf").write_text(
+        "".join(
+            f"c\t.\texon\t{4 * at + 1}\t{4 * at + 4}\t.\t+\t.\t"
+            f'gene_id "{kind}"; transcript_id "{kind}"; transcript_biotype "{kind}";\n'
+            for at, kind in enumerate(["lncRNA", "protein_coding", "tRNA"])
+        )
+    )
+    dataset = read_dataset({"coding": "a.gtf", "noncoding": "a.gtf"}, "genome.fa", False)
+    assert list(dataset.batch.ids) == ["protein_coding", "lncRNA"]
+    assert dataset.is_coding.tolist() == [True, False]
+    assert len(read_dataset({"unlabelled": "a.gtf"}, "genome.fa", False).batch) == 3
+
+
+def test_a_bare_cutoff_is_for_every_model(cli):
+    models = "--model", "sieve", "--model", "lgc"
+    cli("evaluate", *BOTH_CLASSES, *models, "--cutoff", 0, "--no-robustness", "-o", "out")
+    assert read("out/metrics.tsv")["sensitivity"].to_list() == [0, 0]

@@ -127,3 +127,25 @@ def test_parquet_of_many_row_groups(heights):
     stream = io.BytesIO()
     write_parquet(tables, stream)
     assert_frame_equal(pl.read_parquet(stream.getvalue()), pl.concat(tables))
+
+
+def test_families_answer_to_their_common_names(cli, fasta):
+    guessed = cli("features", fasta, "--features", "GC,pI,kmers,codon-usage,All-ORFs")
+    exact = cli("features", fasta, "--features", "gc,pi,kmer,codon_usage,all_orfs")
+    assert (guessed.status, guessed.out) == (0, exact.out)
+
+
+def test_reference_tables_take_each_kind_from_an_annotation(tmp_path):
+    sequences = {"protein_coding": "ATG" + "GCC" * 8 + "TAA", "lncRNA": "ATG" + "TTT" * 8 + "TGA"}
+    genome, annotation = tmp_path / "genome.fa", tmp_path / "a.gtf"
+    genome.write_text("".join(f">{kind}\n{text}\n" for kind, text in sequences.items()))
+    annotation.write_text(
+        "".join(
+            f'{kind}\t.\texon\t1\t30\t.\t+\t.\ttranscript_id "{kind}"; biotype "{kind}";\n'
+            for kind in sequences
+        )
+    )
+    mrnas, lncrnas = ({kind: text} for kind, text in sequences.items())
+    expected = features(sequences, "hexamer:k=3", coding=mrnas, noncoding=lncrnas)
+    sets = {"coding": annotation, "noncoding": annotation, "genome": genome}
+    assert features(sequences, "hexamer:k=3", **sets).equals(expected)

@@ -246,3 +246,17 @@ def test_no_output_replaces_an_input(cli, classes, tmp_path):
     for output in (classes[1], tmp_path / "x.model"):
         run = cli("train", *classes, "--coding", clash, "-o", output)
         assert (run.status, "is also an input" in run.err) == (2, True)
+
+
+def test_learners_answer_to_their_common_names():
+    recipe = TrainOptions(features="gc", learner="Random-Forest:trees=5").recipe()
+    assert recipe == TrainOptions(features="gc", learner="forest:trees=5").recipe()
+
+
+def test_one_structure_file_needs_no_list(tmp_path):
+    batch = Batch.concatenate([MRNAS, LNCRNAS])
+    rows = zip(batch.ids, batch.lengths, [-1] * len(MRNAS) + [-9] * len(LNCRNAS), strict=True)
+    saved = tmp_path / "saved.dbn"
+    saved.write_text("".join(f">{name}\n{'.' * size} ({mfe})\n" for name, size, mfe in rows))
+    result = train(MRNAS, LNCRNAS, features="mfe", structures=str(saved), **QUICK)
+    assert result.model.validation["balanced_error"] == 0

@@ -7,6 +7,7 @@ import numpy as np
 
 from lncsieve.errors import InputError
 from lncsieve.evaluation.dataset import SAMPLE_PER_CLASS, SEED, Damaged, Dataset
+from lncsieve.evaluation.kinds import of_kind
 from lncsieve.evaluation.missplicing import misspliced
 from lncsieve.formats.annotation import Annotation
 from lncsieve.formats.annotation_reader import read_annotation
@@ -22,12 +23,16 @@ from lncsieve.formats.transcripts import (
 )
 from lncsieve.sequence.batch import Batch, offsets_of
 
+_KINDS = {"coding": "coding", "noncoding": "non-coding"}
+
 
 def read_dataset(
     sources: Mapping[str, Source], genome: FilePath | None, missplice: bool
 ) -> Dataset:
     """Pool the `coding` and `noncoding` sources, or read the `unlabelled` one."""
-    parts = [(kind, part) for kind, source in sources.items() for part in _parts(source, genome)]
+    parts = [
+        (kind, part) for kind, source in sources.items() for part in _parts(source, kind, genome)
+    ]
     sizes = [len(part) for _, part in parts]
     if 0 in sizes:
         raise InputError(f"there are no {parts[sizes.index(0)][0]} transcripts")
@@ -56,14 +61,15 @@ def read_dataset(
     return dataset
 
 
-def _parts(source: Source, genome: FilePath | None) -> Iterator[Batch | Annotation]:
+def _parts(source: Source, kind: str, genome: FilePath | None) -> Iterator[Batch | Annotation]:
     if not source_paths(source):
         yield read_transcripts(source)
     for path in source_paths(source):
         with open_input(path) as file:
             if holds_annotation(file):
                 require_genome(file, genome)
-                yield read_annotation(file)
+                annotation = read_annotation(file)
+                yield of_kind(annotation, _KINDS[kind]) if kind in _KINDS else annotation
             else:
                 yield Batch.concatenate(read_fasta(file))
 

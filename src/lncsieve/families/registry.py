@@ -39,7 +39,23 @@ FAMILIES: dict[str, type[Family]] = {
     "mfe": FreeEnergy,
     "structure": Structure,
 }
+_OTHER_NAMES = {
+    "orfs": "orf",
+    "gc_content": "gc",
+    "kmers": "kmer",
+    "k_mer": "kmer",
+    "codon": "codon_usage",
+    "codons": "codon_usage",
+    "isoelectric_point": "pi",
+    "multi_kmer": "kmer_score",
+}
 _MAX_RANGE = 100
+
+
+def usual_name(name: str, other_names: Mapping[str, str]) -> str:
+    """Case, hyphens and common synonyms do not matter in the name of a family or learner."""
+    name = name.strip().lower().replace("-", "_")
+    return other_names.get(name, name)
 
 
 def parse_family(text: str, defaults: Mapping[str, Any] | None = None) -> Family:
@@ -47,9 +63,9 @@ def parse_family(text: str, defaults: Mapping[str, Any] | None = None) -> Family
 
     Several numbers are joined by `+`, and whole numbers may be a range: `kmer:k=1-3+6`.
     """
-    name, *pairs = (word.strip() for word in text.split(":"))
-    if name not in FAMILIES:
-        raise UsageError(f"unknown feature family {name!r}; choose from {', '.join(FAMILIES)}")
+    given, *pairs = (word.strip() for word in text.split(":"))
+    if (name := usual_name(given, _OTHER_NAMES)) not in FAMILIES:
+        raise UsageError(f"unknown feature family {given!r}; choose from {', '.join(FAMILIES)}")
     known = [field.name for field in fields(FAMILIES[name])]
     settings = {key: value for key, value in (defaults or {}).items() if key in known}
     settings |= dict(pair.partition("=")[::2] for pair in pairs)

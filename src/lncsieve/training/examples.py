@@ -1,29 +1,19 @@
 """The transcripts to train on: read, sampled, checked and grouped."""
 
 import logging
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain
 
 import numpy as np
-import polars as pl
 
 from lncsieve.arrays import Bools, Ints
 from lncsieve.errors import InputError, UsageError
+from lncsieve.evaluation.kinds import read_kind
 from lncsieve.formats.annotation import Annotation
 from lncsieve.formats.annotation_reader import read_annotation
-from lncsieve.formats.biotypes import PSEUDOGENE, STRUCTURAL_RNA
-from lncsieve.formats.fasta import read_fasta
-from lncsieve.formats.inputs import open_input
-from lncsieve.formats.splicing import splice
 from lncsieve.formats.transcripts import (
     Source,
     Transcripts,
-    holds_annotation,
-    open_transcripts,
-    require_genome,
-    source_paths,
 )
 from lncsieve.runtime.executor import Workers
 from lncsieve.scoring.predictor import Predictor
@@ -39,13 +29,6 @@ log = logging.getLogger(__name__)
 MIN_KNOWN_BASES = 30
 _MAX_SHARED_SHARE = 0.001
 """Large annotations do list a few sequences under both biotypes."""
-
-_NOT_LNCRNA = (
-    pl.col("coding")
-    | (pl.col("gene_biotype") == "protein_coding")
-    | pl.col("biotype").str.contains(f"{STRUCTURAL_RNA}|miRNA|{PSEUDOGENE}")
-)
-_OTHER_KINDS = {"coding": ~pl.col("coding"), "non-coding": _NOT_LNCRNA}
 
 
 @dataclass(frozen=True)
@@ -115,7 +98,7 @@ class _Reader:
     """Those read so far, whole."""
 
     def sample(self, source: Source, kind: str) -> Batch:
-        batches = _usable(self._batches(source, kind), kind)
+        batches = _usable(read_kind(source, kind, self.options.genome, seen=self.annotations), kind)
         batch, count = sample_records(batches, self.options.max_transcripts, self.random)
         if not count:
             raise InputError(f"there are no usable {kind} transcripts")
@@ -137,36 +120,6 @@ class _Reader:
                 f"needs {MIN_GROUPS}; try --negatives shuffle"
             )
         return pieces
-
-    def _batches(self, source: Source, kind: str) -> Iterator[Batch]:
-        if not source_paths(source):
-            yield from chain.from_iterable(part.batches for part in open_transcripts(source))
-        for path in source_paths(source):
-            with open_input(path) as file:
-                if not holds_annotation(file):
-                    yield from read_fasta(file)
-                    continue
-                genome = require_genome(file, self.options.genome)
-                self.annotations.append(read_annotation(file))
-            annotation = _of_kind(self.annotations[-1], kind)
-            genes = iter(annotation.transcripts["gene_id"])
-            for batch in splice(annotation, genome).batches():
-                yield replace(batch, descriptions=[f"gene={next(genes)}" for _ in batch.ids])
-
-
-def _of_kind(annotation: Annotation, kind: str) -> Annotation:
-    """Leave out what the annotation itself says is of another kind."""
-    others = annotation.where(_OTHER_KINDS[kind])
-    if others.any():
-        biotypes = annotation.transcripts["biotype"].filter(others).fill_null("no CDS")
-        named = ", ".join(name for name, _ in Counter(biotypes).most_common(3))
-        if others.all():
-            raise InputError(f"{annotation.name}: no {kind} transcripts, only such as {named}")
-        log.info(
-            "%s: %s transcripts do not belong in the %s set (most are %s).",
-            *(annotation.name, f"{others.sum():,}", kind, named),
-        )
-    return annotation.take(~others)
 
 
 def _usable(batches: Iterable[Batch], kind: str) -> Iterator[Batch]:

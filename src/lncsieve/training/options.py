@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 from lncsieve.errors import UsageError
 from lncsieve.families.extractor import Extractor
 from lncsieve.families.multi_kmer import MultiKmer
-from lncsieve.families.registry import configure, parse_family
+from lncsieve.families.registry import configure, parse_family, usual_name
 from lncsieve.formats.inputs import FilePath
 from lncsieve.scoring.catalogue import ModelChoice
 from lncsieve.scoring.strand import Strand
@@ -24,6 +24,13 @@ MAX_FOLDS = 20
 Negatives = Literal["shuffle", "intergenic"]
 Selection = Literal["recursive", "forward"]
 
+_OTHER_LEARNER_NAMES = {
+    "logistic_regression": "logistic",
+    "rf": "forest",
+    "random_forest": "forest",
+    "mlp": "neural",
+    "neural_network": "neural",
+}
 _RECIPE_OPTIONS = ["features", "learner", "k", "orf_type", "min_orf", "trees", "table_fraction"]
 _RECIPE_OPTIONS += ["fold_window", "structures", "tune", "select"]
 
@@ -53,7 +60,7 @@ class TrainOptions:
     trees: int | None = None
     table_fraction: float | None = None
     fold_window: int | None = None
-    structures: Sequence[FilePath] | None = None
+    structures: FilePath | Sequence[FilePath] | None = None
     tune: bool = False
     select: Selection | None = None
 
@@ -131,9 +138,9 @@ class TrainOptions:
         # Imported here so that `--help` does not wait for scikit-learn.
         from lncsieve.training.learners import LEARNERS
 
-        name, *pairs = (self.learner or recipe["learner"]["name"]).split(":")
-        if name not in LEARNERS:
-            raise UsageError(f"unknown learner {name!r}; choose from {', '.join(LEARNERS)}")
+        given, *pairs = (self.learner or recipe["learner"]["name"]).split(":")
+        if (name := usual_name(given, _OTHER_LEARNER_NAMES)) not in LEARNERS:
+            raise UsageError(f"unknown learner {given!r}; choose from {', '.join(LEARNERS)}")
         published = recipe["learner"] if recipe["learner"].pop("name") == name else {}
         settings = published | dict(pair.partition("=")[::2] for pair in pairs)
         learner: Any = configure(LEARNERS[name], settings | _given(trees=self.trees), name)

@@ -28,6 +28,7 @@ from lncsieve.report import comparison
 from lncsieve.runtime.executor import Workers
 from lncsieve.scoring.catalogue import DEFAULT_MODEL, ModelChoice, load_model, model_paths
 from lncsieve.scoring.homology.search import homology_models
+from lncsieve.scoring.model import Model
 from lncsieve.scoring.predictor import choose_code
 from lncsieve.scoring.strand import Strand
 from lncsieve.sequence import genetic_code as codes
@@ -47,7 +48,7 @@ def evaluate(
     predictions: Mapping[str, FilePath | Sequence[FilePath]] | None = None,
     pfam: FilePath | None = None,
     proteins: FilePath | None = None,
-    cutoff: Mapping[str, float] | None = None,
+    cutoff: float | Mapping[str, float] | None = None,
     strand: Strand = "auto",
     genetic_code: int | None = None,
     robustness: bool = True,
@@ -64,7 +65,7 @@ def evaluate(
     choices: list[Any] = list(model) if isinstance(model, list | tuple) else [model]
     transcripts = list(chain(*map(source_paths, sources.values())))
     inputs = chain(transcripts, *files.values(), model_paths(choices), genome_files(genome))
-    workers, cutoffs = Workers.threads(threads), cutoff or {}
+    workers = Workers.threads(threads)
     folder = (
         nullcontext()
         if output is None
@@ -72,6 +73,7 @@ def evaluate(
     )
     with folder as draft:
         models = [load_model(choice) for choice in choices or ([] if files else [DEFAULT_MODEL])]
+        cutoffs = _cutoffs(cutoff, models)
         models += homology_models(pfam, proteins)
         _check_names([*(model.name for model in models), *files], cutoffs)
         code = choose_code(models, genetic_code)
@@ -108,6 +110,17 @@ def _sources(**given: Source | None) -> dict[str, Source]:
     if not sources or ("unlabelled" in sources and len(sources) > 1):
         raise UsageError("give either --coding and --noncoding transcripts, or --unlabelled ones")
     return sources
+
+
+def _cutoffs(
+    cutoff: float | Mapping[str, float] | None, models: list[Model]
+) -> Mapping[str, float]:
+    """A bare number is for our models, as in `predict`; other tools' scores have other scales."""
+    if cutoff is None or isinstance(cutoff, Mapping):
+        return cutoff or {}
+    if not models:
+        raise UsageError("say whose cut-off that is, as --cutoff NAME=P")
+    return {model.name: cutoff for model in models}
 
 
 def _check_names(names: list[str], cutoffs: Mapping[str, float]) -> None:

@@ -8,12 +8,13 @@ import polars as pl
 
 from lncsieve.arrays import Array
 from lncsieve.errors import UsageError
+from lncsieve.evaluation.kinds import read_kind
 from lncsieve.families import folding
 from lncsieve.families.extractor import Extractor
 from lncsieve.families.family import Family
 from lncsieve.families.feature_table import FeatureTable, Strand
 from lncsieve.families.reading import Reading, Region
-from lncsieve.families.registry import configure, parse_family
+from lncsieve.families.registry import configure, parse_family, usual_name
 from lncsieve.formats.dot_bracket import KnownStructures
 from lncsieve.formats.inputs import FilePath
 from lncsieve.formats.transcripts import (
@@ -110,7 +111,8 @@ class FeatureOptions:
         table = FeatureTable(extractor, code, self.strand, ALL_ORFS in names, known)
         if self.coding is not None and self.noncoding is not None:
             sets = (
-                _read_set(table, self.open(each), workers) for each in (self.coding, self.noncoding)
+                _read_set(table, read_kind(each, kind, self.genome, self.annotated_cds), workers)
+                for each, kind in ((self.coding, "coding"), (self.noncoding, "non-coding"))
             )
             extractor = extractor.with_tables_from(*sets)
         else:
@@ -121,7 +123,8 @@ class FeatureOptions:
 
     def _family_names(self) -> list[str]:
         lists = [self.features] if isinstance(self.features, str) else self.features or []
-        return [name.strip() for text in lists for name in text.split(",") if name.strip()]
+        names = [name.strip() for text in lists for name in text.split(",") if name.strip()]
+        return [ALL_ORFS if usual_name(name, {}) == ALL_ORFS else name for name in names]
 
     def _check(self) -> None:
         if (self.coding is None) != (self.noncoding is None):
@@ -134,9 +137,9 @@ class FeatureOptions:
             raise UsageError(f"the fold window must be at least 1, not {self.fold_window}")
 
 
-def _read_set(table: FeatureTable, inputs: list[Transcripts], workers: Workers) -> Reading:
+def _read_set(table: FeatureTable, batches: Iterable[Batch], workers: Workers) -> Reading:
     extractor = table.extractor
-    batch = Batch.concatenate(batch for each in inputs for batch in each.batches)
+    batch = Batch.concatenate(batches)
     if not any(family.needs_structures and family.default_model for family in extractor.families):
         return Reading.of(batch, table.code, extractor.orf_rule)
     if table.structures:

@@ -128,7 +128,7 @@ def _check(
     base = options.base or DEFAULT_MODEL
     if output is not None:
         inputs = [*_paths(coding, noncoding), *model_paths([base])]
-        inputs += [*genome_files(options.genome), *(options.structures or [])]
+        inputs += [*genome_files(options.genome), *source_paths(options.structures or [])]
         Training.check_output(output, [*inputs, options.reference], FILE_NAMES)
     judge = Predictor.create(base, strand=options.strand, genetic_code=options.genetic_code)
     if (model := judge.models[0]).method != SIEVE:
@@ -168,7 +168,8 @@ def _verdicts(model: Model, probabilities: Floats) -> Verdicts:
 def _recipe_trainer(
     recipe: Recipe, examples: Examples, options: TrainOptions, code: GeneticCode, workers: Workers
 ) -> RecipeTrainer:
-    known = KnownStructures(options.structures).of(examples.batch) if options.structures else None
+    paths = source_paths(options.structures or [])
+    known = KnownStructures(paths).of(examples.batch) if paths else None
     reading = read_for_training(recipe, examples.batch, code, workers, known)
     return RecipeTrainer(examples, recipe, reading, options.seed)
 

@@ -42,7 +42,10 @@ def command(
     proteins: homology_options.Proteins = None,
     cutoff: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME=P", help="Lowest score that NAME calls coding; may repeat."),
+        typer.Option(
+            metavar="[NAME=]P",
+            help="Lowest score that NAME, or each --model, calls coding; may repeat.",
+        ),
     ] = None,
     strand: Annotated[
         Strand,
@@ -69,7 +72,7 @@ def command(
         predictions=files,
         pfam=pfam,
         proteins=proteins,
-        cutoff={name: _number(text) for name, text in _pairs("--cutoff", "P", cutoff)},
+        cutoff=_cutoffs(cutoff or []),
         strand=strand,
         genetic_code=genetic_code,
         robustness=robustness,
@@ -88,6 +91,12 @@ def _pairs(option: str, value: str, texts: list[str] | None) -> list[tuple[str, 
             raise UsageError(f"{option} takes NAME={value}, not {text!r}")
         pairs.append((name, rest))
     return pairs
+
+
+def _cutoffs(texts: list[str]) -> float | dict[str, float]:
+    if len(texts) == 1 and "=" not in texts[0]:
+        return _number(texts[0])
+    return {name: _number(text) for name, text in _pairs("--cutoff", "P", texts)}
 
 
 def _number(text: str) -> float:
