@@ -4,8 +4,6 @@ import logging
 from contextlib import ExitStack
 from dataclasses import fields, replace
 from functools import partial
-from hashlib import sha256
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,7 +11,7 @@ import polars as pl
 
 from lncsieve.arrays import Floats, Ints
 from lncsieve.errors import UsageError
-from lncsieve.evaluation.metrics import auc, call_metrics, roc_points
+from lncsieve.evaluation.metrics import auc, roc_points
 from lncsieve.evaluation.verdicts import Verdicts
 from lncsieve.formats.dot_bracket import KnownStructures
 from lncsieve.formats.genome import genome_files
@@ -23,29 +21,27 @@ from lncsieve.formats.transcripts import Source, source_paths
 from lncsieve.report.page import Report
 from lncsieve.report.training import FILE_NAMES, training_report
 from lncsieve.runtime.executor import Workers
-from lncsieve.scoring.catalogue import DEFAULT_MODEL, model_paths, shipped_models
-from lncsieve.scoring.cutoffs import DECIMALS, LABELS, Cutoffs, validation_figures
+from lncsieve.scoring.catalogue import DEFAULT_MODEL, model_paths
+from lncsieve.scoring.cutoffs import DECIMALS, LABELS, Cutoffs
 from lncsieve.scoring.model import Model
 from lncsieve.scoring.predictor import Predictor
 from lncsieve.sequence.genetic_code import GeneticCode
-from lncsieve.training.cross_validation import NO_FOLD, cross_validate, equal_error_cutoff
+from lncsieve.training.cross_validation import NO_FOLD, cross_validate
 from lncsieve.training.examples import Examples, gather_examples
+from lncsieve.training.finishing import calibrated, describe_examples, described, model_name
 from lncsieve.training.fitting import read_for_training
 from lncsieve.training.grouping import assign_folds
 from lncsieve.training.options import SIEVE, TrainOptions
-from lncsieve.training.published import CITATIONS, Recipe
+from lncsieve.training.published import Recipe
 from lncsieve.training.result import REAL, Training, beside, fold_metrics, importance_table
 from lncsieve.training.search import Search, Trial, search_folds
 from lncsieve.training.trainers import RecipeTrainer, SieveTrainer, Trainer
-from lncsieve.version import __version__
 
 log = logging.getLogger(__name__)
 
 _MAX_PARALLEL_FITS = 4
 """Each fit holds its own tables and matrix."""
 _SWAPPED_AUC = 0.3
-_MIN_SIMULATED_CUTOFF = 0.25
-"""Against too easy negatives, a few doubtful mRNAs would drag the cut-off to nearly 0."""
 
 
 def train(
@@ -65,9 +61,9 @@ def train(
     recipe, workers = settings.recipe(), Workers.threads(threads)
     judge = _check(coding, noncoding, output, settings)
     settings = replace(settings, genetic_code=judge.code.number)
-    name = _model_name(settings, output, judge.judge)
+    name = model_name(settings, output, judge.judge)
     examples = gather_examples(coding, noncoding, settings, judge, workers)
-    log.info("Training %s on %s.", settings.method_name, _contents(examples, settings))
+    log.info("Training %s on %s.", settings.method_name, describe_examples(examples, settings))
     baseline = _score_baseline(judge, examples, workers)
 
     trainer: Trainer
@@ -82,8 +78,8 @@ def train(
     trainer, folds, trials = _search_and_split(trainer, examples, settings, workers)
     validation = cross_validate(trainer, folds, workers)
 
-    model = _described(validation.model, name, examples, settings, judge.judge)
-    model = _calibrated(model, validation.probabilities, examples, settings)
+    model = described(validation.model, name, examples, settings, judge.judge)
+    model = calibrated(model, validation.probabilities, examples, settings)
     verdicts = [_verdicts(model, validation.probabilities), baseline]
     judged = folds != NO_FOLD
     training = Training(
@@ -136,22 +132,6 @@ def _check(
     return judge
 
 
-def _model_name(options: TrainOptions, output: FilePath | None, base: Model) -> str:
-    """Never that of a shipped model or of the base, so that they can be compared."""
-    taken = {*shipped_models(), base.name}
-    name = options.name or (options.method_name if output is None else Path(output).stem)
-    if options.name in taken or not name.isprintable():
-        raise UsageError(f"a new model cannot be named {name!r}; choose another --name")
-    while name in taken:
-        name = f"my-{name}"
-    return name
-
-
-def _contents(examples: Examples, options: TrainOptions) -> str:
-    kind = f"simulated negatives ({options.negatives})" if options.negatives else "lncRNAs"
-    return f"{examples.is_coding.sum():,} mRNAs and {(~examples.is_coding).sum():,} {kind}"
-
-
 def _score_baseline(judge: Predictor, examples: Examples, workers: Workers) -> Verdicts:
     parts = workers.map(partial(judge.judge.score, code=judge.code), examples.batch.split())
     probabilities = np.concatenate([part.probabilities for part in parts]).round(DECIMALS)
@@ -192,47 +172,6 @@ def _search_and_split(
         trainer = replace(trainer, recipe=search.improve(options.select, options.tune))
     folds[free] = assign_folds(groups[free], is_coding[free], options.folds, random)
     return trainer, folds, trials
-
-
-def _described(
-    model: Model, name: str, examples: Examples, options: TrainOptions, base: Model
-) -> Model:
-    method = options.method_name
-    provenance = {
-        "lncsieve": __version__,
-        "method": method,
-        "base": base.name if method == SIEVE else None,
-        "citation": base.provenance.get("citation") if method == SIEVE else CITATIONS.get(method),
-        "negatives": options.negatives or REAL,
-        "shuffle_k": options.shuffle_k if options.negatives == "shuffle" else None,
-        "genetic_code": options.genetic_code,
-        "seed": options.seed,
-        "folds": options.folds,
-        "training_transcripts": len(examples.batch),
-        "training_sha256": sha256(examples.batch.bases.data).hexdigest(),
-    }
-    return replace(
-        model,
-        name=name,
-        description=f"{method}, trained on {_contents(examples, options)}",
-        provenance={key: value for key, value in provenance.items() if value is not None},
-    )
-
-
-def _calibrated(
-    model: Model, probabilities: Floats, examples: Examples, options: TrainOptions
-) -> Model:
-    judged = ~np.isnan(probabilities)
-    probabilities, is_coding = probabilities[judged], examples.is_coding[judged]
-    cutoff = options.cutoff
-    if cutoff is None:
-        cutoff = equal_error_cutoff(probabilities, is_coding)
-        if options.negatives:
-            cutoff = max(cutoff, _MIN_SIMULATED_CUTOFF)
-    figures = validation_figures(probabilities, is_coding)
-    error = call_metrics(is_coding, probabilities >= cutoff)["balanced_error"]
-    figures |= {"balanced_error": round(error, DECIMALS), "negatives": options.negatives or REAL}
-    return replace(model, cutoff=float(cutoff), validation=figures)
 
 
 def _held_out_table(
