@@ -4,7 +4,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-_templates = Environment(
+ENVIRONMENT = Environment(
     loader=PackageLoader("lncsieve.report"),
     autoescape=True,
     undefined=StrictUndefined,
@@ -14,4 +14,4 @@ _templates = Environment(
 
 
 def render(template: str, /, **values: Any) -> str:
-    return _templates.get_template(template).render(values)
+    return ENVIRONMENT.get_template(template).render(values)

@@ -32,6 +32,8 @@ def load_model(choice: ModelChoice = DEFAULT_MODEL) -> Model:
     """A shipped model by name, or a model file. Write `./NAME` for a file named like the former."""
     if isinstance(choice, Model):
         return choice
+    if not isinstance(choice, str | os.PathLike):
+        raise UsageError("a model is a name, a file, or the `model` of what `train` returns")
     if isinstance(choice, str) and choice in shipped_models():
         return _load_shipped(choice)
     if not Path(choice).exists():

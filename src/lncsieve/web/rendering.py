@@ -7,7 +7,7 @@ from jinja2 import PackageLoader
 from lncsieve.report import rendering
 from lncsieve.version import __version__
 
-_templates = rendering._templates.overlay(loader=PackageLoader("lncsieve.web"))
+_templates = rendering.ENVIRONMENT.overlay(loader=PackageLoader("lncsieve.web"))
 _templates.filters = {**_templates.filters, "thousands": "{:,}".format}
 
 
