@@ -194,3 +194,10 @@ def test_attributes_survive_as_gtf(tmp_path):
         f'{ours} Note "an ID 5 %22x%22"; input_transcript_biotype "old";',
         f'{ours} rank "1";',
     ]
+
+
+def test_a_transcript_row_without_id_or_children_is_kept(tmp_path):
+    rows = [("lnc_RNA", 1, 900, "Name=lone"), ("exon", 2000, 2900, "Parent=a")]
+    text = "".join(f"1\tx\t{kind}\t{a}\t{b}\t.\t+\t.\t{names}\n" for kind, a, b, names in rows)
+    (tmp_path / "in.gff3").write_text(text)
+    assert read_annotation(tmp_path / "in.gff3").transcripts["id"].to_list() == ["1:1-900", "a"]

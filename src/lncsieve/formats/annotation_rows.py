@@ -132,7 +132,9 @@ def _parse_gff(source: Input, lines: pl.DataFrame) -> pl.DataFrame:
     rows = pl.concat([_name_gtf_rows(rows.filter(~gff3)), _name_gff3_rows(rows.filter(gff3))])
     cause = "this {type} row has no transcript_id (GTF) or Parent (GFF3), or is cut short"
     _refuse(source, rows, pl.col("id").is_null() & (pl.col("role") < TRANSCRIPT), cause)
-    return _checked(source, rows.drop_nulls("id"))
+    # GFF3 asks for an ID only of a feature with children.
+    unnamed = pl.when(role=TRANSCRIPT).then(pl.lit(""))
+    return _checked(source, rows.with_columns(pl.col("id").fill_null(unnamed)).drop_nulls("id"))
 
 
 def _name_gtf_rows(rows: pl.DataFrame) -> pl.DataFrame:
