@@ -17,7 +17,7 @@ from recipes.sieve.calibration import Population, fit_calibration, with_validati
 from recipes.sieve.cascade import Cascade, train_cascade
 
 _HELD_OUT_PARTS = 16
-_UNSURE_LOG_ODDS = 2.5
+_UNSURE_LOG_ODDS = 2.0
 
 
 def export(network: torch.nn.Module, inputs: dict[str, torch.Tensor]) -> Graph:

@@ -8,6 +8,7 @@ import numpy as np
 from lncsieve.arrays import Array, Bools, Floats, Ints
 from lncsieve.evaluation.degradation import coding_fragments, fragments, mutate
 from lncsieve.sequence.batch import Batch, copy_pieces, offsets_of
+from lncsieve.sequence.genetic_code import CODONS, genetic_code
 from lncsieve.sequence.shuffling import shuffle
 from recipes.corpus import Corpus
 
@@ -93,6 +94,7 @@ class Examples:
             (self.lncrna_fragments, False, 0.075),
             (lambda count: self._with_errors(self.mrnas(count)), True, 0.065),
             (lambda count: self._with_errors(self.lncrnas(count)), False, 0.05),
+            (self.odd_mrnas, True, 0.012),
             (self.small_orf_mrnas, True, 0.03),
             (lambda count: self._with_errors(self.mrna_fragments(count)), True, 0.01),
             (lambda count: self._with_errors(self.lncrna_fragments(count)), False, 0.01),
@@ -136,6 +138,17 @@ class Examples:
                 batch.cut(orfs[:, 1] - 3 * (codons - head), ends),
             ]
         )
+
+    def odd_mrnas(self, count: int) -> Batch:
+        """Long ORFs with many codons drawn at random: a codon usage that the corpus lacks."""
+        is_long = self.orfs[:, 1] - self.orfs[:, 0] >= 750
+        batch, orfs = self._mrnas_and_orfs(self._clear_mrnas & is_long, count)
+        sense = np.array([list(codon.encode()) for codon in CODONS])[~genetic_code().stops[:64]]
+        for start, end in orfs + batch.offsets[:-1, None]:
+            codons = batch.letters[start + 3 : end - 3].reshape(-1, 3)
+            changed = self.rng.random(len(codons)) < self.rng.uniform(0.5, 1.3)
+            codons[changed] = self.rng.choice(sense, changed.sum())
+        return batch
 
     def shuffled_mrnas(self, count: int) -> Batch:
         return Batch.concatenate(

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import lncsieve
 from lncsieve.scoring.catalogue import load_model
 from lncsieve.scoring.methods.sieve import log_odds, scan_tables
 from lncsieve.scoring.sieve import orf_choice, region
@@ -16,7 +17,7 @@ from lncsieve.scoring.sieve.tables import START_OFFSETS, UNIT
 from lncsieve.scoring.sieve.trace import trace
 from lncsieve.sequence.batch import Batch
 from lncsieve.sequence.genetic_code import CODONS, genetic_code
-from lncsieve.sequence.simulation import simulate_lncrnas, simulate_mrnas
+from lncsieve.sequence.simulation import random_bases, simulate_lncrnas, simulate_mrnas
 
 MODEL = load_model()
 pieces = st.sampled_from([*"ACGT", "N", "ATG", "TAA", "TGA", "GAGGAC", "AAGCTG", "GCCATC"])
@@ -54,7 +55,8 @@ def plain_orfs(sequence, scores, code):
             return orf_choice.SCORE_WEIGHT * sum(run) / UNIT + surprise * len(run)
 
         best = (worth(first) - orf_choice.OPEN_START_PENALTY, first, 0) if first < 3 else None
-        for at in (at for at in atgs if first <= at < last and at % 3 == last % 3):
+        starts = [at for at in atgs if first <= at < last and at % 3 == last % 3]
+        for at in starts:
             context = sum(
                 MODEL.tables["start_scores"][index, "ACGTN".index(sequence[at + offset])]
                 for index, offset in enumerate(START_OFFSETS)
@@ -65,11 +67,12 @@ def plain_orfs(sequence, scores, code):
                 best = value, at, orf_choice.LATER_START_MARGIN
         if best and last > best[1]:
             shortness = max(1 - (last - best[1]) / orf_choice.SHORT_BASES, 0)
-            yield (
-                best[0] - orf_choice.SHORTNESS_PENALTY * shortness,
-                best[1],
-                last + 3 * (last in stops),
-            )
+            value, start = best[0] - orf_choice.SHORTNESS_PENALTY * shortness, best[1]
+            if starts and known >= 0.9 * len(codons):
+                by_length = orf_choice.LENGTH_WEIGHT * surprise * (last - starts[0]) / 3
+                if by_length - orf_choice.LENGTH_PENALTY > max(value, 0):
+                    value, start = by_length - orf_choice.LENGTH_PENALTY, starts[0]
+            yield value, start, last + 3 * (last in stops)
 
 
 @given(sequences, codes)
@@ -141,3 +144,12 @@ def test_log_odds_are_identical_alone_and_in_a_batch():
     )
     alone = [log_odds(MODEL, found.take(np.array([row])))[0] for row in range(len(whole))]
     assert log_odds(MODEL, found).tolist() == alone
+
+
+def test_a_long_orf_is_chosen_and_coding_whatever_its_codons():
+    rng = np.random.default_rng(0)
+    sense = np.array(CODONS)[~genetic_code().stops[:64]]
+    orfs = (f"ATG{''.join(rng.choice(sense, 500))}TGA" for _ in range(40))
+    records = [(row, f"TAA{orf}{random_bases(rng, 300)}") for row, orf in enumerate(orfs)]
+    calls = lncsieve.predict(records, strand="forward")
+    assert set(calls.select("label", "orf_end").rows()) == {("coding", 1509)}

@@ -13,6 +13,8 @@ LATER_START_MARGIN = 5.0
 """N-termini are often untypical, so an ORF's first ATG yields only to strong evidence."""
 SHORTNESS_PENALTY, SHORT_BASES = 4.0, 180
 """Tiny ORFs are many and seldom a protein's. The penalty fades to nothing at this length."""
+LENGTH_WEIGHT, LENGTH_PENALTY = 0.5, 3.0
+"""However odd its codons, an ORF far too long for chance is worth this much of its surprise."""
 NO_ORF = -1e9
 
 BEST, RUNNER_UP, LONGEST = range(3)
@@ -57,6 +59,7 @@ def choose_orfs(
     landmarks: Ints,
     sums: Ints,
     surprise: float,
+    has_gaps: bool,
     roles: Bytes,
     start_scores: Ints,
     chosen: Floats,
@@ -94,6 +97,10 @@ def choose_orfs(
                 at + (0.0 if at_end else 3.0),
             )
             worth -= SHORTNESS_PENALTY * max(1 - (at - starts[frame]) * (1 / SHORT_BASES), 0)
+            if firsts[frame] >= 0 and not has_gaps:
+                by_length = (at - firsts[frame]) * (surprise * (LENGTH_WEIGHT / 3)) - LENGTH_PENALTY
+                if by_length > max(worth, 0):
+                    worth, starts[frame] = by_length, firsts[frame]
             if firsts[frame] >= 0 and end - firsts[frame] > longest:
                 longest = end - firsts[frame]
                 orf_worths[LONGEST], orf_starts[LONGEST] = worth, firsts[frame]

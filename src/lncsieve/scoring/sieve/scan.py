@@ -119,7 +119,8 @@ def _scan_records(
         landmarks, stops = find_landmarks(codons, roles, room[3])
         stop_rate = (stops + 2) / (known + 50)
         surprise = -math.log(1 - min(stop_rate, 0.2))
-        choose_orfs(bases, codons, landmarks, sums, surprise, roles, start_scores, chosen)
+        has_gaps = known < 0.9 * len(codons)
+        choose_orfs(bases, codons, landmarks, sums, surprise, has_gaps, roles, start_scores, chosen)
         annotated = 0 <= orfs[row, 0] < orfs[row, 1] - 2 <= len(codons)
         if not annotated:
             orfs[row, 0], orfs[row, 1] = chosen[1, BEST], chosen[2, BEST]
