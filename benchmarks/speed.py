@@ -1,5 +1,6 @@
 """Whole-process speed and memory of `predict`, against CPC2 on the same 179 Mnt."""
 
+import os
 import shutil
 import sys
 import tempfile
@@ -29,6 +30,7 @@ def write_tenfold(source: Path, target: Path) -> Path:
     with target.open("wb") as stream:
         for copy in range(10):
             stream.write(source.read_bytes().replace(b">", b">%d." % copy))
+        os.fsync(stream.fileno())  # Or the write-back would compete with the timed run.
     return target
 
 
@@ -56,7 +58,8 @@ def main() -> None:
         two, one = (measure(*predict, whole, "--threads", count, repeats=7) for count in (2, 1))
         gzipped = measure(*predict, folder / "all.gz", "--threads", 2, repeats=5)
         unpacking = measure(sys.executable, "-c", DECOMPRESS, folder / "all.gz", repeats=5)
-        tenfold = measure(*predict, write_tenfold(whole, folder / "ten.fa"), "--threads", 2)
+        ten = write_tenfold(whole, folder / "ten.fa")
+        tenfold, tenfold_one = (measure(*predict, ten, "--threads", count) for count in (2, 1))
         met = [
             report("predict, two threads, seconds", two.wall_seconds),
             report("predict, two threads, CPU seconds", two.cpu_seconds),
@@ -67,6 +70,7 @@ def main() -> None:
             report("decompression alone, seconds", unpacking.wall_seconds),
             report("peak MB", two.peak_megabytes, at_most=400),
             report("ten times the input, seconds", tenfold.wall_seconds),
+            report("  two threads over one", tenfold_one.wall_seconds / tenfold.wall_seconds),
             report("ten times the input, peak MB", tenfold.peak_megabytes, at_most=400),
             report("memory growth", tenfold.peak_megabytes / two.peak_megabytes, at_most=1.1),
             report("10 records, s", measure(*predict, tiny, repeats=9).wall_seconds, at_most=0.8),

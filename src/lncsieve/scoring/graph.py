@@ -29,6 +29,8 @@ class Graph:
     def _session(self) -> Any:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
+        # Every call has another shape, so remembering their memory layouts would only pile up.
+        options.enable_mem_pattern = False
         options.log_severity_level = 4
         # Left to guess, it could take the bytes for its other format, which nothing has checked.
         options.add_session_config_entry("session.load_model_format", "ONNX")

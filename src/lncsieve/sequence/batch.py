@@ -10,7 +10,7 @@ from lncsieve.arrays import Bools, Bytes, Ints
 from lncsieve.runtime.kernel import kernel
 
 A, C, G, T, UNKNOWN = range(5)
-BATCH_BASES = 2_000_000
+BATCH_BASES = 3_000_000
 BATCH_RECORDS = 8_192
 MIN_LNCRNA_LENGTH = 200
 

@@ -18,7 +18,7 @@ class SeenIds:
             hashes, first = hashes[new], first[new]
         while self._runs and len(self._runs[-1]) <= 2 * len(hashes):
             hashes = np.concatenate([self._runs.pop(), hashes])
-            hashes.sort(kind="stable")
+            hashes.sort()
         if len(hashes):
             self._runs.append(hashes)
         repeated = np.ones(len(ids), bool)
