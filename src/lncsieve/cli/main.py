@@ -1,6 +1,5 @@
 """The entry point: finds the command, and turns expected errors into exit statuses."""
 
-import atexit
 import gc
 import logging
 import os
@@ -97,14 +96,6 @@ def _limit_polars(arguments: Sequence[str]) -> None:
         os.environ.setdefault("POLARS_MAX_THREADS", counts[-1])
 
 
-def _skip_teardown(statuses: list[int]) -> None:
-    """After a success, leave without freeing the libraries' objects one by one."""
-    if statuses == [0]:
-        sys.stdout.flush()
-        sys.stderr.flush()
-        os._exit(0)
-
-
 def run() -> None:
     _limit_polars(sys.argv[1:])
     # Work is spread over our own threads, so libraries' pools would only compete with them.
@@ -113,7 +104,6 @@ def run() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     # Imports create many long-lived objects, and collecting among them is a tenth of start-up.
     gc.set_threshold(200_000)
-    statuses: list[int] = []
-    atexit.register(_skip_teardown, statuses)  # Registered first, so it runs last.
-    statuses.append(main(sys.argv[1:]))
-    sys.exit(statuses[0])
+    status = main(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
