@@ -7,7 +7,7 @@ import numpy as np
 
 from lncsieve.arrays import Array, Bools, Floats, Ints
 from lncsieve.evaluation.degradation import coding_fragments, fragments, mutate
-from lncsieve.sequence.batch import Batch, copy_pieces, offsets_of
+from lncsieve.sequence.batch import Batch, offsets_of
 from lncsieve.sequence.genetic_code import CODONS, genetic_code
 from lncsieve.sequence.shuffling import shuffle
 from recipes.corpus import Corpus
@@ -56,10 +56,8 @@ def join(parts: list[Batch]) -> Batch:
     """Record `i` of the result is record `i` of each part, end to end."""
     whole = Batch.concatenate(parts)
     order = np.arange(len(whole)).reshape(len(parts), -1).T.ravel()
-    offsets = offsets_of(whole.lengths[order])
-    letters = np.empty(offsets[-1], np.uint8)
-    copy_pieces(whole.letters, whole.offsets[order], np.zeros(len(order), bool), letters, offsets)
-    return Batch(parts[0].ids, letters, offsets[:: len(parts)].copy())
+    pieces = whole.take(order)
+    return Batch(parts[0].ids, pieces.letters, pieces.offsets[:: len(parts)].copy())
 
 
 @dataclass

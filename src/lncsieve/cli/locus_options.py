@@ -14,9 +14,6 @@ Infile = Annotated[
     Path | None,
     typer.Option("-i", "--infile", "--lncrna", metavar="FILE", help="The input, as an option."),
 ]
-Folder = Annotated[
-    Path, typer.Option("-o", "--output", metavar="DIR", help="The folder for the results.")
-]
 _REFERENCE = typer.Option(
     "-a", "--reference", "--mRNAfile", "--mrna", metavar="FILE", help="GTF, GFF3 or BED12."
 )

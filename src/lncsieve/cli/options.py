@@ -11,6 +11,9 @@ Output = Annotated[
     Path | None,
     typer.Option("-o", "--output", metavar="FILE", help="Write here, not to standard output."),
 ]
+Folder = Annotated[
+    Path, typer.Option("-o", "--output", metavar="DIR", help="The folder for the results.")
+]
 Genome = Annotated[
     Path | None,
     typer.Option("-g", "--genome", metavar="FASTA", help="The genome of an annotation."),
@@ -46,6 +49,18 @@ Specificity = Annotated[
         metavar="P[,P]",
         help="Specificity of coding, and of non-coding, calls; what falls between is uncertain.",
     ),
+]
+Pfam = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Search translations against these HMMER profiles."),
+]
+Proteins = Annotated[
+    Path | None,
+    typer.Option(metavar="FASTA", help="Search translations against these proteins."),
+]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Run batches on this Dask cluster; for folding and Pfam."),
 ]
 Threads = Annotated[
     int | None,

@@ -18,7 +18,7 @@ from lncsieve.scoring.cutoffs import LABELS, Cutoffs
 from lncsieve.scoring.homology import search
 from lncsieve.scoring.model import Model, Scores
 from lncsieve.scoring.predictor import Predictor
-from lncsieve.sequence.batch import BATCH_BASES, Batch, offsets_of
+from lncsieve.sequence.batch import BATCH_BASES, Batch
 from lncsieve.sequence.genetic_code import GeneticCode
 
 _WARM_UP_RECORDS = 8
@@ -77,7 +77,7 @@ class Panel:
         unstranded = False
         if from_sequences.any():
             rows = dataset.mixed_order[from_sequences[dataset.mixed_order]][: strand.PROBED_RECORDS]
-            probe = batch.take(rows[offsets_of(batch.lengths[rows])[:-1] < strand.PROBED_BASES])
+            (probe,) = strand.probed_records([batch.take(rows)])
             count = partial(strand.count_clear_records, predictor.judge, predictor.code)
             unstranded, reason = strand.judge_library(self._workers.map(count, probe.split()))
             log.info("All transcripts together: %s.", reason)

@@ -17,7 +17,7 @@ from lncsieve.formats.genome import Piece, read_genome
 from lncsieve.formats.inputs import FilePath
 from lncsieve.formats.sequence_names import match_names, plain_name, report_matches
 from lncsieve.runtime.kernel import kernel
-from lncsieve.sequence.batch import BATCH_BASES, BATCH_RECORDS, Batch, copy_pieces, offsets_of
+from lncsieve.sequence.batch import Batch, batch_bounds, copy_pieces, offsets_of
 
 log = logging.getLogger(__name__)
 
@@ -46,11 +46,9 @@ class Spliced:
         cds = np.where(usable[:, None], annotation.orfs(), -1) if annotated_cds else None
         ids = annotation.transcripts["id"]
         descriptions = annotation.transcripts.select(pl.coalesce("problem", "note")).to_series()
-        first = 0
-        while first < len(annotation):
-            fitting = int(np.searchsorted(ends, ends[first] + BATCH_BASES, "right")) - 1
-            part = slice(first, min(max(fitting, first + 1), first + BATCH_RECORDS))
-            offsets = ends[first : part.stop + 1] - ends[first]
+        for first, last in batch_bounds(ends):
+            part = slice(first, last)
+            offsets = ends[first : last + 1] - ends[first]
             letters = np.empty(offsets[-1], np.uint8)
             copy_pieces(self.letters, starts[part].copy(), minus[part].copy(), letters, offsets)
             yield Batch(
@@ -61,7 +59,6 @@ class Spliced:
                 None if cds is None else cds[part],
                 unstranded[part].copy(),
             )
-            first = part.stop
 
 
 def splice(annotation: Annotation, genome: FilePath) -> Spliced:

@@ -3,7 +3,7 @@
 A `sieve` model judges this for every method: it is the only one trained on reversed mRNAs.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -60,6 +60,15 @@ def _shift_odds(probabilities: Floats, log_odds: float) -> Floats:
     """Two tries at looking coding favour lncRNAs' errors, so the better one is discounted."""
     scaled = probabilities * np.exp(log_odds)
     return scaled / (scaled + 1 - probabilities)
+
+
+def probed_records(head: Iterable[Batch]) -> Iterator[Batch]:
+    """The same first records, however the input was cut into batches."""
+    records, bases = PROBED_RECORDS, PROBED_BASES
+    for batch in head:
+        count = min(records, int(np.searchsorted(batch.offsets[:-1], bases)))
+        yield batch if count == len(batch) else batch.take(np.arange(count))
+        records, bases = records - count, bases - len(batch.letters)
 
 
 def count_clear_records(judge: Model, code: GeneticCode, batch: Batch) -> tuple[int, int, int]:

@@ -51,7 +51,7 @@ def _settle_strand(
                 break
         if head and head[0].unstranded is None:
             count = partial(strand.count_clear_records, predictor.judge, predictor.code)
-            probe = _probe(head) if records >= strand.MIN_CLEAR_RECORDS else ()
+            probe = strand.probed_records(head) if records >= strand.MIN_CLEAR_RECORDS else ()
             unstranded, reason = strand.judge_library(workers.map(count, probe))
             log.info("%s: %s.", transcripts.name, reason)
     while (next_batch := head.popleft() if head else next(batches, None)) is not None:
@@ -59,12 +59,3 @@ def _settle_strand(
             yield next_batch, next_batch.unstranded
         else:
             yield next_batch, np.full(len(next_batch), unstranded)
-
-
-def _probe(head: Iterable[Batch]) -> Iterator[Batch]:
-    """The same first records, however the input was cut into batches."""
-    records, bases = strand.PROBED_RECORDS, strand.PROBED_BASES
-    for batch in head:
-        count = min(records, int(np.searchsorted(batch.offsets[:-1], bases)))
-        yield batch if count == len(batch) else batch.take(np.arange(count))
-        records, bases = records - count, bases - len(batch.letters)

@@ -121,12 +121,8 @@ class Batch:
 
     def split(self, bases: int = BATCH_BASES, records: int = BATCH_RECORDS) -> Iterator["Batch"]:
         """Consecutive batches within both limits, or of one record."""
-        first = 0
-        while first < len(self):
-            fitting = int(np.searchsorted(self.offsets, self.offsets[first] + bases, "right")) - 1
-            last = min(max(fitting, first + 1), first + records)
+        for first, last in batch_bounds(self.offsets, bases, records):
             yield self if last - first == len(self) else self.take(np.arange(first, last))
-            first = last
 
     def _copy(self, starts: Ints, lengths: Ints, flipped: Bools | bool) -> tuple[Bytes, Ints]:
         offsets = offsets_of(lengths)
@@ -140,6 +136,18 @@ def offsets_of(lengths: Sequence[int] | Ints) -> Ints:
     offsets = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(np.asarray(lengths, np.int64), out=offsets[1:])
     return offsets
+
+
+def batch_bounds(
+    offsets: Ints, bases: int = BATCH_BASES, records: int = BATCH_RECORDS
+) -> Iterator[tuple[int, int]]:
+    """Half-open runs of records, each within both limits or of one record."""
+    first = 0
+    while first < len(offsets) - 1:
+        fitting = int(np.searchsorted(offsets, offsets[first] + bases, "right")) - 1
+        last = min(max(fitting, first + 1), first + records)
+        yield first, last
+        first = last
 
 
 @kernel

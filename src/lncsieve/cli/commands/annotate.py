@@ -4,8 +4,6 @@ from typing import Annotated
 import typer
 
 from lncsieve.cli import locus_options, options
-from lncsieve.cli.cluster_options import Scheduler
-from lncsieve.cli.homology_options import Pfam, Proteins
 from lncsieve.cli.progress import progress_bar
 from lncsieve.loci.filtering import FilterRules
 from lncsieve.loci.partners import WINDOW
@@ -13,7 +11,7 @@ from lncsieve.workflows.annotate import annotate
 
 
 def command(
-    output: locus_options.Folder,
+    output: options.Folder,
     assembly: Annotated[
         Path | None,
         typer.Argument(metavar="ASSEMBLY", help="GTF, GFF3 or BED12 with --genome, or FASTA."),
@@ -33,8 +31,8 @@ def command(
     intergenic_only: locus_options.IntergenicOnly = False,
     biotype: locus_options.Biotype = None,
     model: options.Models = None,
-    pfam: Pfam = None,
-    proteins: Proteins = None,
+    pfam: options.Pfam = None,
+    proteins: options.Proteins = None,
     combine: options.Combine = None,
     strand: options.Strand = "auto",
     genetic_code: options.GeneticCode = None,
@@ -43,7 +41,7 @@ def command(
     window: locus_options.Window = WINDOW,
     max_window: locus_options.MaxWindow = None,
     threads: locus_options.Threads = None,
-    scheduler: Scheduler = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Turn an assembly into a classified lncRNA catalogue."""
     assembly = locus_options.one_input(assembly, infile)

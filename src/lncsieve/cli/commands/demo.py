@@ -1,12 +1,12 @@
 import logging
 
-from lncsieve.cli import locus_options
+from lncsieve.cli import options
 from lncsieve.workflows.demo import demo
 
 log = logging.getLogger(__name__)
 
 
-def command(output: locus_options.Folder) -> None:
+def command(output: options.Folder) -> None:
     """Annotate a small simulated example."""
     demo(output)
     log.info("Start with %s.", output / "report.html")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from lncsieve.cli import homology_options, options
+from lncsieve.cli import options
 from lncsieve.errors import UsageError
 from lncsieve.evaluation.result import Evaluation
 from lncsieve.scoring.strand import Strand
@@ -14,9 +14,7 @@ log = logging.getLogger(__name__)
 
 
 def command(
-    output: Annotated[
-        Path, typer.Option("-o", "--output", metavar="DIR", help="The folder for the results.")
-    ],
+    output: options.Folder,
     coding: Annotated[
         list[str] | None,
         typer.Option(metavar="FILE", help="Known mRNAs: FASTA, or an annotation with --genome."),
@@ -38,8 +36,8 @@ def command(
             "may repeat. With these, only the models that you name are run.",
         ),
     ] = None,
-    pfam: homology_options.Pfam = None,
-    proteins: homology_options.Proteins = None,
+    pfam: options.Pfam = None,
+    proteins: options.Proteins = None,
     cutoff: Annotated[
         list[str] | None,
         typer.Option(

@@ -7,7 +7,6 @@ import polars as pl
 import typer
 
 from lncsieve.cli import options
-from lncsieve.cli.cluster_options import Scheduler
 from lncsieve.cli.progress import progress_bar
 from lncsieve.errors import UsageError
 from lncsieve.families.folding import DEFAULT_WINDOW
@@ -89,7 +88,7 @@ def command(
     save_structures: SaveStructures = None,
     fold_window: FoldWindow = None,
     threads: options.Threads = None,
-    scheduler: Scheduler = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Measure the published methods' features. An output named *.parquet is Parquet."""
     sources = [*inputs, genome, coding, noncoding, *(structures or [])]

@@ -9,8 +9,6 @@ from typing import Annotated, Literal
 import typer
 
 from lncsieve.cli import options
-from lncsieve.cli.cluster_options import Scheduler
-from lncsieve.cli.homology_options import Pfam, Proteins
 from lncsieve.cli.progress import progress_bar
 from lncsieve.formats.inputs import FilePath
 from lncsieve.formats.outputs import open_output, refuse_overwriting, write_tsv
@@ -40,8 +38,8 @@ def command(
         typer.Option("--annotated-cds", help="Score an annotation's CDSs, not searched ORFs."),
     ] = False,
     model: options.Models = None,
-    pfam: Pfam = None,
-    proteins: Proteins = None,
+    pfam: options.Pfam = None,
+    proteins: options.Proteins = None,
     combine: options.Combine = None,
     strand: options.Strand = "auto",
     genetic_code: options.GeneticCode = None,
@@ -59,7 +57,7 @@ def command(
         Path | None, typer.Option(metavar="FILE", help="Write an HTML report with figures.")
     ] = None,
     threads: options.Threads = None,
-    scheduler: Scheduler = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Call each transcript coding or non-coding."""
     # What only an option needs is imported where it is used, to keep start-up short.
