@@ -149,3 +149,13 @@ def test_reference_tables_take_each_kind_from_an_annotation(tmp_path):
     expected = features(sequences, "hexamer:k=3", coding=mrnas, noncoding=lncrnas)
     sets = {"coding": annotation, "noncoding": annotation, "genome": genome}
     assert features(sequences, "hexamer:k=3", **sets).equals(expected)
+
+
+def test_a_file_of_a_genome_folder_is_never_overwritten(cli, tmp_path):
+    chromosome, text = tmp_path / "genome" / "chr1.fa", ">chr1\nACGTACGTACGT\n"
+    chromosome.parent.mkdir()
+    chromosome.write_text(text)
+    (tmp_path / "in.gtf").write_text('chr1\tx\texon\t1\t9\t.\t+\t.\ttranscript_id "t";\n')
+    options = "--features", "gc", "--genome", chromosome.parent, "-o", chromosome
+    assert cli("features", tmp_path / "in.gtf", *options).status == 2
+    assert chromosome.read_text() == text

@@ -13,6 +13,7 @@ from lncsieve.families.folding import DEFAULT_WINDOW
 from lncsieve.families.reading import Reading
 from lncsieve.families.registry import FAMILIES
 from lncsieve.formats.dot_bracket import write_structures
+from lncsieve.formats.genome import genome_files
 from lncsieve.formats.outputs import open_output, refuse_overwriting, write_tsv
 from lncsieve.formats.parquet import write_parquet
 from lncsieve.runtime.executor import open_workers
@@ -91,7 +92,7 @@ def command(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Measure the published methods' features. An output named *.parquet is Parquet."""
-    sources = [*inputs, genome, coding, noncoding, *(structures or [])]
+    sources = [*inputs, *genome_files(genome), coding, noncoding, *(structures or [])]
     refuse_overwriting(
         [*sources, *model_paths([model] if model else [])], [output or "-", save_structures]
     )
