@@ -61,18 +61,25 @@ def read_fasta(
 def _split_headers(
     source: Input, text: bytes, spans: Ints, first_line: int
 ) -> tuple[list[str], list[str]]:
-    ids, descriptions = [], []
-    for start, end in spans.tolist():
-        words = text[start:end].split(None, 1)
-        try:
-            ids.append(words[0].decode())
-        except (IndexError, UnicodeDecodeError):
-            cause = "the id is not UTF-8 text" if words else "the header has no id"
-            raise source.error(cause, first_line + text.count(b"\n", 0, start)) from None
-        descriptions.append(
-            words[1].rstrip().decode(errors="backslashreplace") if words[1:] else ""
+    """One call decodes all the ids and another the descriptions, which is many times faster."""
+
+    def fault(cause: str, row: int) -> InputError:
+        return source.error(cause, first_line + text.count(b"\n", 0, spans[row, 0]))
+
+    room = np.empty((2, (spans[:, 1] - spans[:, 0] + 1).sum()), np.uint8)
+    id_lines, description_lines = (
+        room[part, :size].tobytes()
+        for part, size in enumerate(
+            fasta_parser.split_headers(np.frombuffer(text, np.uint8), spans, *room)
         )
-    return ids, descriptions
+    )
+    try:
+        ids = id_lines.decode().split("\n")[:-1]
+    except UnicodeDecodeError as error:
+        raise fault("the id is not UTF-8 text", id_lines.count(b"\n", 0, error.start)) from None
+    if not all(ids):
+        raise fault("the header has no id", ids.index(""))
+    return ids, description_lines.decode(errors="backslashreplace").split("\n")[:-1]
 
 
 def _too_long(source: Input, max_length: int, line: int) -> InputError:

@@ -4,6 +4,7 @@ import numpy as np
 
 from lncsieve.arrays import Bytes, Ints
 from lncsieve.runtime.kernel import kernel
+from lncsieve.runtime.lanes import LANES, copy_lanes, lowest_bit, mark_equal
 
 OK, BAD_LETTER, NO_HEADER, BAD_QUALITIES, CUT_SHORT = range(5)
 
@@ -14,6 +15,7 @@ _SPACE, _LETTER, _OTHER = range(3)
 _KINDS = np.full(256, _OTHER, np.uint8)
 _KINDS[list(NUCLEOTIDES)] = _LETTER
 _KINDS[list(WHITE_SPACE)] = _SPACE
+_PLAIN_LETTERS, _LOWER_CASE = tuple(b"acgtun"), 32
 _LF, _CR, _PLUS, _SEMICOLON, _GREATER, _AT = b"\n\r+;>@"
 
 
@@ -65,6 +67,29 @@ def parse_records(
 
 
 @kernel
+def split_headers(text: Bytes, spans: Ints, ids: Bytes, descriptions: Bytes) -> tuple[int, int]:
+    """Write each header's first word and its trimmed rest as lines; return the two sizes."""
+    id_size = description_size = 0
+    for row in range(len(spans)):
+        at, end = spans[row, 0], spans[row, 1]
+        while at < end and _KINDS[text[at]] == _SPACE:
+            at += 1
+        while at < end and _KINDS[text[end - 1]] == _SPACE:
+            end -= 1
+        while at < end and _KINDS[text[at]] != _SPACE:
+            ids[id_size] = text[at]
+            at, id_size = at + 1, id_size + 1
+        while at < end and _KINDS[text[at]] == _SPACE:
+            at += 1
+        for byte in text[at:end]:
+            descriptions[description_size] = byte
+            description_size += 1
+        ids[id_size] = descriptions[description_size] = _LF
+        id_size, description_size = id_size + 1, description_size + 1
+    return id_size, description_size
+
+
+@kernel
 def _line_end(text: Bytes, position: int) -> int:
     for end in range(position, len(text)):
         if text[np.uint64(end)] == _LF or text[np.uint64(end)] == _CR:
@@ -94,19 +119,25 @@ def _copy_letters(
     text: Bytes, position: int, letters: Bytes, used: int, lines: int
 ) -> tuple[int, int, int]:
     """Copy letters, dropping white space, up to the first byte that is neither."""
-    at, filled, size, one = np.uint64(position), np.uint64(used), np.uint64(len(text)), np.uint64(1)
-    while at < size:
-        byte = text[at]
-        kind = _KINDS[byte]
-        if kind == _LETTER:
-            letters[filled] = byte
-            filled += one
-        elif kind == _SPACE:
-            lines += byte == _LF
-        else:
+    while position < len(text):
+        if position + LANES < len(text):
+            # Fewer letters have been kept than bytes read, so `letters` has room as well.
+            copy_lanes(text, position, letters, used)
+            plain = 0
+            for letter in _PLAIN_LETTERS:
+                plain |= mark_equal(text, position, letter, _LOWER_CASE)
+            if plain == -1:
+                position, used = position + LANES, used + LANES
+                continue
+            position, used = position + lowest_bit(~plain), used + lowest_bit(~plain)
+        byte = text[np.uint64(position)]
+        if _KINDS[byte] == _OTHER:
             break
-        at += one
-    return np.int64(at), np.int64(filled), lines  # type: ignore[return-value]
+        letters[np.uint64(used)] = byte
+        used += _KINDS[byte] == _LETTER
+        lines += byte == _LF
+        position += 1
+    return position, used, lines
 
 
 @kernel

@@ -15,18 +15,23 @@ from pathlib import Path
 from typing import Any
 
 from numba.core import caching
+from numba.core.dispatcher import Dispatcher
+from numba.core.extending import _Intrinsic
 from numba.core.runtime import rtsys
 
 from lncsieve.version import __version__
 
 log = logging.getLogger(__name__)
 
+_COMPILED_KINDS = Dispatcher, _Intrinsic
+
 
 @cache
 def _source_stamp(module_name: str) -> bytes:
     """A digest of a module and of the modules whose kernels it imports."""
     module = import_module(module_name)
-    callees = {value.__module__ for value in vars(module).values() if hasattr(value, "py_func")}
+    compiled = (value for value in vars(module).values() if isinstance(value, _COMPILED_KINDS))
+    callees = {value.__module__ for value in compiled}
     digest = sha256(__version__.encode() + Path(str(module.__file__)).read_bytes())
     for callee in sorted(callees - {module_name}):
         digest.update(_source_stamp(callee))
