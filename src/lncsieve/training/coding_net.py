@@ -85,11 +85,12 @@ class CodingNet:
         layers = list(zip(parameters[::2], parameters[1::2], strict=True))
         graph = GraphBuilder(len(centre))
         values = graph.add("Mul", graph.add("Sub", FEATURES, centre), gains)
-        values = graph.add("Unsqueeze", values, graph.constant(np.array([1, 2], np.int64)))
+        # In two dimensions, ONNX Runtime would pad the few channels to 16 and take twice as long.
+        values = graph.add("Unsqueeze", values, graph.constant(np.array([1], np.int64)))
         for weights, biases in layers[:2]:
-            values = graph.add("Conv", values, weights, biases, pads=[0, 1, 0, 1])
+            values = graph.add("Conv", values, weights[:, :, 0], biases, pads=[1, 1])
             values = graph.add("Relu", values)
-        window = [1, self.pool]
+        window = [self.pool]
         values = graph.add("MaxPool", values, kernel_shape=window, strides=window, ceil_mode=1)
         values = graph.add("Flatten", values)
         for activation, (weights, biases) in zip(
