@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from lncsieve.arrays import Bools
+from lncsieve.arrays import Array, Bools
 from lncsieve.families import folding
 from lncsieve.families.extractor import Extractor
 from lncsieve.families.reading import Reading
@@ -53,15 +53,15 @@ class FeatureTable:
             strict=True,
         ):
             if names:
-                values = np.asfortranarray(family.compute(reading, lookup), np.float64)
-                part = pl.DataFrame(values, names, orient="row").fill_nan(None)
+                part = _frame(family.compute(reading, lookup), names)
                 whole = set(family.whole_number_columns())
                 pairs = zip(names, family.columns(), strict=True)
-                parts.append(part.cast({name: pl.Int64 for name, own in pairs if own in whole}))
+                kinds = {name: pl.Int64 for name, own in pairs if own in whole}
+                parts.append(part.cast(kinds) if kinds else part)  # type: ignore[arg-type]
             if extra := {n: c for n, c in family.describe(reading).items() if n not in described}:
                 parts.append(_on_input_strand(pl.DataFrame(extra), reading, flipped))
                 described |= set(extra)
-        return pl.DataFrame([column for part in parts for column in part.get_columns()]), reading
+        return pl.concat(parts, how="horizontal"), reading
 
     def _read(self, batch: Batch) -> tuple[Reading, Bools]:
         """The rows, and which of them are on the reverse strand."""
@@ -98,6 +98,12 @@ class FeatureTable:
             orf_starts=np.insert(orfs.orf_starts, places, 0),
             orf_ends=np.insert(orfs.orf_ends, places, 0),
         )
+
+
+def _frame(matrix: Array, names: list[str]) -> pl.DataFrame:
+    """Split inside polars: `pl.DataFrame` makes a Python call for each of thousands of columns."""
+    values = pl.Series(np.ravel(matrix).astype(np.float64, copy=False), nan_to_null=True)
+    return values.reshape(matrix.shape).arr.to_struct(names).struct.unnest()
 
 
 def _on_input_strand(table: pl.DataFrame, reading: Reading, flipped: Bools) -> pl.DataFrame:

@@ -1,5 +1,6 @@
 """Minimum-free-energy structures from ViennaRNA, at a cost linear in length."""
 
+import atexit
 import multiprocessing
 import os
 import signal
@@ -58,6 +59,13 @@ def fold(batch: Batch, window: int) -> list[Fold]:
 def fold_in_parallel(batch: Batch, window: int, workers: Workers) -> list[Fold]:
     parts = workers.map(partial(fold, window=window), batch.split(BATCH_BASES))
     return [result for part in parts for result in part]
+
+
+@atexit.register
+def _dismiss_children() -> None:
+    """Left to the interpreter's teardown, loky would print a traceback for each."""
+    while not _idle_children.empty():
+        _idle_children.get().shutdown()
 
 
 def _start_child(parent: int) -> None:
