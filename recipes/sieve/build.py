@@ -9,6 +9,7 @@ import torch
 
 from lncsieve.scoring.graph import Graph
 from lncsieve.scoring.model import Model
+from lncsieve.scoring.sieve.closeup import FLANK_TOKENS, READING_COLUMNS
 from lncsieve.scoring.sieve.scan import FEATURES
 from lncsieve.scoring.sieve.tables import CODON_KINDS
 from lncsieve.version import __version__
@@ -17,7 +18,9 @@ from recipes.sieve.calibration import Population, fit_calibration, with_validati
 from recipes.sieve.cascade import Cascade, train_cascade
 
 _HELD_OUT_PARTS = 16
-_UNSURE_LOG_ODDS = 2.0
+_UNSURE_LOG_ODDS = 1.75
+_REVERSE_LOG_ODDS = -4.5
+"""On held-out groups, 99% of clearly coding reverse strands are guessed to be above this."""
 
 
 def export(network: torch.nn.Module, inputs: dict[str, torch.Tensor]) -> Graph:
@@ -37,20 +40,25 @@ def export(network: torch.nn.Module, inputs: dict[str, torch.Tensor]) -> Graph:
 
 
 def assemble(cascade: Cascade, provenance: dict[str, object]) -> Model:
-    inputs = {
-        "features": torch.zeros(2, len(FEATURES)),
-        "counts": torch.zeros(2, 3, CODON_KINDS, dtype=torch.int32),
-    }
+    features = torch.zeros(2, len(FEATURES))
+    scanned = {"features": features, "counts": torch.zeros(2, 3, CODON_KINDS, dtype=torch.int16)}
     window = torch.zeros(2, 32, dtype=torch.uint8)
+    closeup = {
+        "readings": torch.zeros(2, READING_COLUMNS),
+        "flanks": torch.zeros(2, FLANK_TOKENS, dtype=torch.uint8),
+        "protein": cascade.protein_reader(window).detach(),
+    }
     return Model(
         "sieve",
         "sieve",
         "The default: any eukaryote, whole transcripts or fragments, with or without indels",
-        {"unsure_log_odds": _UNSURE_LOG_ODDS},
+        {"unsure_log_odds": _UNSURE_LOG_ODDS, "reverse_log_odds": _REVERSE_LOG_ODDS},
         cascade.tables,
         {
-            "perceptron": export(cascade.first, inputs),
-            "convolution": export(cascade.second, {**inputs, "window": window}),
+            "first_opinion": export(cascade.first, scanned),
+            "reverse_guess": export(cascade.reverse, {"features": features}),
+            "protein_reader": export(cascade.protein_reader, {"window": window}),
+            "second_opinion": export(cascade.second, scanned | closeup),
         },
         provenance=provenance,
     )
@@ -58,9 +66,8 @@ def assemble(cascade: Cascade, provenance: dict[str, object]) -> Model:
 
 def build(corpus: Corpus, effort: float = 1.0, seed: int = 0) -> Model:
     torch.manual_seed(seed)
-    # One thread gives the same model on any number of cores; denormals would slow it tenfold.
+    # One thread per network gives the same model on any number of cores.
     torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
     rng = np.random.default_rng(seed)
     held_out = corpus.groups % _HELD_OUT_PARTS == 0
     cascade = train_cascade(corpus.take(~held_out), effort, rng)
@@ -75,6 +82,6 @@ def build(corpus: Corpus, effort: float = 1.0, seed: int = 0) -> Model:
     population = Population.of(corpus.take(held_out), raw, rng)
     calibration = fit_calibration(raw, population)
     logging.info("Calibrating with slope %.2f and intercept %.2f", *calibration)
-    for perceptron in (cascade.first, cascade.second.perceptron):
+    for perceptron in (cascade.first, cascade.second.opinion):
         perceptron.recalibrate(*calibration)
     return with_validation(assemble(cascade, provenance), population)

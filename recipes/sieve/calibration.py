@@ -8,7 +8,7 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 from lncsieve.arrays import Bools, Floats
-from lncsieve.evaluation.degradation import coding_fragments, fragments, mutate
+from lncsieve.evaluation.degradation import damaged_copies
 from lncsieve.scoring.cutoffs import validation_figures
 from lncsieve.scoring.methods.sieve import log_odds, scan_tables
 from lncsieve.scoring.model import Model
@@ -16,7 +16,7 @@ from lncsieve.scoring.sieve.scan import scan
 from lncsieve.sequence.batch import Batch
 from lncsieve.sequence.genetic_code import genetic_code
 from recipes.corpus import Corpus
-from recipes.sieve.examples import sampling_weights
+from recipes.sieve.weights import sampling_weights
 
 _SHARES = {"whole": 0.7, "fragments": 0.15, "indels": 0.15}
 _BOUND = 6
@@ -39,14 +39,7 @@ class Population:
         corpus = corpus.take(np.argsort(~corpus.is_coding, kind="stable"))
         mrnas, lncrnas = (corpus.take(rows).batch for rows in (corpus.is_coding, ~corpus.is_coding))
         orfs = scan(mrnas, scan_tables(model, genetic_code())).orfs
-        batch = Batch.concatenate(
-            [
-                corpus.batch,
-                coding_fragments(mrnas, orfs, (200, 600), 150, rng),
-                fragments(lncrnas, 200, 600, rng),
-                mutate(corpus.batch, rng, insertions=0.002, deletions=0.002, substitutions=0.004),
-            ]
-        )
+        batch = Batch.concatenate([corpus.batch, *damaged_copies(mrnas, orfs, lncrnas, rng)])
         weights = np.outer(list(_SHARES.values()), sampling_weights(corpus)).ravel()
         is_whole = np.arange(len(batch)) < len(corpus.batch)
         return cls(batch, np.tile(corpus.is_coding, len(_SHARES)), weights, is_whole)

@@ -9,13 +9,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lncsieve.arrays import Array, Bools, Bytes, Floats, Ints
+from lncsieve.arrays import Bools, Bytes, Floats, Ints
 from lncsieve.scoring.methods.sieve import WINDOW_STEP
 from lncsieve.scoring.sieve.region import BODY, HEAD, HEAD_CODONS, PADDING
 from lncsieve.scoring.sieve.tables import CODON_KINDS
 from lncsieve.sequence.batch import Batch, offsets_of
 from lncsieve.sequence.genetic_code import START_CODON, UNKNOWN_CODON, genetic_code
-from recipes.sieve.examples import Examples, sampling_weights
+from recipes.sieve.examples import Examples
+from recipes.sieve.optimise import Labelled
+from recipes.sieve.weights import sampling_weights
 
 _HEAD_SHARE = 0.4
 _WIDTHS = (32, 32, 48, 48, 64, 64, 80, 96, 112, 128)
@@ -103,9 +105,7 @@ def codon_streams(examples: Examples) -> Streams:
     ]
 
 
-def window_batches(
-    streams: Streams, rng: np.random.Generator
-) -> Iterator[tuple[list[Array], Bools]]:
+def window_batches(streams: Streams, rng: np.random.Generator) -> Iterator[Labelled]:
     """Endless batches that cycle through the widths, drawn a hundred at a time."""
     while True:
         drawn = [_draw(streams, (100, _BATCH_CODONS // width), width, rng) for width in _WIDTHS]

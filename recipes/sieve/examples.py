@@ -5,51 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lncsieve.arrays import Array, Bools, Floats, Ints
+from lncsieve.arrays import Bools, Floats, Ints
 from lncsieve.evaluation.degradation import coding_fragments, fragments, mutate
 from lncsieve.sequence.batch import Batch, offsets_of
 from lncsieve.sequence.genetic_code import CODONS, genetic_code
+from lncsieve.sequence.orf import ORF_TYPES, Orfs
 from lncsieve.sequence.shuffling import shuffle
 from recipes.corpus import Corpus
+from recipes.sieve.weights import clades_of, sampling_weights
 
-_FUNGI = ("aspergillus", "candida", "fission", "komagataella", "neurospora", "sacchar", "yarrowia")
-_PROTISTS = ("chlamydomonas", "coccomyxa", "leishmania", "micromonas", "plasmodium", "trypanosoma")
-_ANIMALS = (
-    *("aedes", "fly", "human", "mouse", "nematostella", "rat", "salmon", "schistosoma"),
-    *("tribolium", "turtle", "worm", "zebrafish"),
-)
-_EXTRA_SHARE = 0.3
-_STRUCTURAL_WEIGHT = 0.3
-_SPECIES_WEIGHTS = {"human": 1.4, "mouse": 1.4, "zebrafish": 0.5}
-"""By how far their labels can be trusted."""
-
-
-def sampling_weights(corpus: Corpus) -> Floats:
-    """Balance the classes within each main species and each clade of the extra ones.
-
-    A species counts as the square root of its size: equal shares would have the networks
-    memorise the smallest.
-    """
-    weights = np.zeros(len(corpus.batch))
-    strata = np.where(corpus.is_extra, _clades(corpus.species), corpus.species)
-    for stratum in np.unique(strata):
-        members = strata == stratum
-        mass = np.sqrt(members.sum()) * _SPECIES_WEIGHTS.get(stratum, 1)
-        for chosen in (members & corpus.is_coding, members & ~corpus.is_coding):
-            own = np.where(corpus.kinds[chosen] == "structural", _STRUCTURAL_WEIGHT, 1)
-            weights[chosen] = mass * own / own.sum()
-    for chosen, share in ((corpus.is_extra, _EXTRA_SHARE), (~corpus.is_extra, 1 - _EXTRA_SHARE)):
-        if chosen.any():
-            weights[chosen] *= share / weights[chosen].sum()
-    return weights * len(weights)
-
-
-def _clades(species: Array) -> Array:
-    clades = np.full(len(species), "plants", "U16")
-    for clade, names in (("fungi", _FUNGI), ("protists", _PROTISTS), ("animals", _ANIMALS)):
-        for name in names:
-            clades[np.char.startswith(species, name)] = clade
-    return clades
+_SMALL_ORF_BASES = 480
 
 
 def join(parts: list[Batch]) -> Batch:
@@ -58,6 +23,11 @@ def join(parts: list[Batch]) -> Batch:
     order = np.arange(len(whole)).reshape(len(parts), -1).T.ravel()
     pieces = whole.take(order)
     return Batch(parts[0].ids, pieces.letters, pieces.offsets[:: len(parts)].copy())
+
+
+def _inserted(hosts: Batch, starts: Ints, ends: Ints, pieces: Batch) -> Batch:
+    """Each host with a piece in place of its span."""
+    return join([hosts.cut(np.zeros_like(starts), starts), pieces, hosts.cut(ends, hosts.lengths)])
 
 
 @dataclass
@@ -82,18 +52,26 @@ class Examples:
         # A piece of a doubtful mRNA is no example of anything.
         self._clear_mrnas = self._coding & (self.plausibility > 0.6)
         self._is_lncrna = corpus.kinds == "lncrna"
+        orfs = Orfs(*self.orfs.T)
+        is_complete = orfs.types(corpus.batch, genetic_code()) == ORF_TYPES.index("complete")
+        is_small = orfs.lengths < _SMALL_ORF_BASES
+        self._small_mrnas = self._is_mrna & is_complete & is_small & (self.plausibility > 0.2)
+        self._lncrnas_with_orfs = self._is_lncrna & is_complete
+        self._species = np.unique(corpus.species, return_inverse=True)[1]
+        is_plant = corpus.is_extra & (clades_of(corpus.species) == "plants")
+        self._plant_lncrnas = np.flatnonzero(is_plant & self._is_lncrna)
 
     def kinds(self) -> list[tuple[Callable[[int], Batch], bool, float]]:
         """Each kind of example: its maker, whether it is coding, and its share."""
         return [
             (self.mrnas, True, 0.29),
             (self.lncrnas, False, 0.29),
-            (self.mrna_fragments, True, 0.1),
-            (self.lncrna_fragments, False, 0.075),
-            (lambda count: self._with_errors(self.mrnas(count)), True, 0.065),
-            (lambda count: self._with_errors(self.lncrnas(count)), False, 0.05),
+            (self.mrna_fragments, True, 0.13),
+            (self.lncrna_fragments, False, 0.1),
+            (lambda count: self._with_errors(self.mrnas(count)), True, 0.09),
+            (lambda count: self._with_errors(self.lncrnas(count)), False, 0.07),
             (self.odd_mrnas, True, 0.012),
-            (self.small_orf_mrnas, True, 0.03),
+            (self.small_orf_mrnas, True, 0.015),
             (lambda count: self._with_errors(self.mrna_fragments(count)), True, 0.01),
             (lambda count: self._with_errors(self.lncrna_fragments(count)), False, 0.01),
             (lambda count: self.mrnas(count).reverse_complement(), False, 0.02),
@@ -104,6 +82,10 @@ class Examples:
             (self.orfless_mrnas, False, 0.025),
             (self.antisense_lncrnas, False, 0.02),
             (self.repeats, False, 0.003),
+            (self.lncrnas_with_gene_scraps, False, 0.02),
+            (self.plant_lncrnas, False, 0.1),
+            (lambda count: self._transplants(self._small_mrnas, count), True, 0.03),
+            (lambda count: self._transplants(self._lncrnas_with_orfs, count), False, 0.1),
         ]
 
     def draw(self, count: int) -> tuple[Batch, Bools]:
@@ -192,6 +174,29 @@ class Examples:
         runs = [unit * self.rng.integers(20, 400) for unit in units]
         pieces = fragments(self.lncrnas(count), 0, 800, self.rng)
         return join([pieces, Batch.from_strings(pieces.ids, runs)])
+
+    def lncrnas_with_gene_scraps(self, count: int) -> Batch:
+        """A decayed piece of an ORF inside a lncRNA, as transposons and duplications leave."""
+        lncrnas, (mrnas, orfs) = self.lncrnas(count), self._mrnas_and_orfs(self._clear_mrnas, count)
+        scraps = fragments(mrnas.cut(*orfs.T), 80, 250, self.rng)
+        scraps = mutate(scraps, self.rng, insertions=0.002, deletions=0.002, substitutions=0.05)
+        places = self.rng.integers(lncrnas.lengths)
+        return _inserted(lncrnas, places, places, scraps)
+
+    def plant_lncrnas(self, count: int) -> Batch:
+        """Doubted ones too: the main species' only plant has few lncRNAs, and those are short."""
+        return self.corpus.batch.take(self.rng.choice(self._plant_lncrnas, count))
+
+    def _transplants(self, chosen: Bools, count: int) -> Batch:
+        """ORFs swapped within a species, so that no network learns a transcript by its flanks."""
+        batch, donors = self.corpus.batch, self._pick(chosen, count)
+        hosts = np.empty_like(donors)
+        for species in np.unique(self._species[donors]):
+            rows = self._species[donors] == species
+            candidates = np.flatnonzero(chosen & (self._species == species))
+            hosts[rows] = self.rng.choice(candidates, rows.sum())
+        orfs = batch.take(donors).cut(*self.orfs[donors].T)
+        return _inserted(batch.take(hosts), *self.orfs[hosts].T, orfs)
 
     def _pick(self, chosen: Bools, count: int) -> Ints:
         weights = self._weights * chosen

@@ -1,6 +1,6 @@
 """Training and running the networks."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import torch
@@ -11,6 +11,9 @@ from lncsieve.arrays import Array, Bools, Floats
 LABEL_NOISE = 0.01
 """The share of labels taken to be wrong, which caps the pull of a mislabelled transcript."""
 
+Labelled = tuple[list[Array], Bools]
+"""A network's inputs, and the answer for each row."""
+
 
 def loss(logits: Tensor, labels: Tensor) -> Tensor:
     right = torch.sigmoid(torch.where(labels, logits, -logits))
@@ -18,25 +21,41 @@ def loss(logits: Tensor, labels: Tensor) -> Tensor:
 
 
 def optimise(
-    network: nn.Module,
-    batches: Iterable[tuple[list[Array], Bools]],
-    steps: int,
-    rate: float,
-    decay: float,
+    network: nn.Module, batches: Iterator[Labelled], steps: int, rate: float, decay: float
 ) -> None:
-    optimiser = torch.optim.AdamW(network.parameters(), rate, weight_decay=decay, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, steps, pct_start=0.05)
+    """Muon moves the hidden layers, in under half the steps that AdamW would need for them."""
+    hidden, others = [], []
+    for name, values in network.named_parameters():
+        is_hidden = name.endswith("weight") and len(values) > 1
+        (hidden if is_hidden else others).append(values)
+    optimisers = (
+        torch.optim.Muon(hidden, rate, weight_decay=decay),
+        torch.optim.AdamW(others, rate, weight_decay=decay, fused=True),
+    )
+    # Subnormal numbers would slow training tenfold. Each thread has this setting to itself.
+    torch.set_flush_denormal(True)
     network.train()
-    for _, (inputs, labels) in zip(range(steps), batches, strict=False):
-        optimiser.zero_grad()
+    for step, (inputs, labels) in zip(range(steps), batches, strict=False):
+        network.zero_grad()
         loss(network(*map(torch.from_numpy, inputs)), torch.from_numpy(labels)).backward()
-        optimiser.step()
-        schedule.step()
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = rate * min((step + 1) / 100, 1 - step / steps)
+            optimiser.step()
     network.eval()
 
 
+def shuffled_batches(
+    draw: Callable[[], Labelled], size: int, rng: np.random.Generator
+) -> Iterator[Labelled]:
+    """Every example is seen once: there are always fresh ones, and repeats only overfit."""
+    while True:
+        inputs, labels = draw()
+        for rows in np.array_split(rng.permutation(len(labels)), max(len(labels) // size, 1)):
+            yield [part[rows] for part in inputs], labels[rows]
+
+
 @torch.no_grad()
-def run(network: nn.Module, inputs: list[Array], chunk: int = 2048) -> Floats:
+def run(network: Callable[..., Tensor], inputs: list[Array], chunk: int = 512) -> Floats:
     parts = (
         [torch.from_numpy(column[first : first + chunk]) for column in inputs]
         for first in range(0, len(inputs[0]), chunk)

@@ -67,6 +67,20 @@ def test_records_survive_any_width_and_read_size(records, width, batch_bytes, fa
     assert parse(text.encode(), batch_bytes=batch_bytes) == records
 
 
+@given(st.lists(st.sampled_from(["ACGT" * 20, "acgun" * 5, *"ARy-.X \t\r\n"]), max_size=30))
+def test_long_lines_keep_their_letters_and_lose_their_spaces(pieces):
+    text = "".join(pieces)
+    batches = read_fasta(Input(io.BytesIO(f">a\n{text}\n>b\n{text}".encode()), "in.fa"))
+    assert Batch.concatenate(batches).sequences() == ["".join(text.split())] * 2
+
+
+@pytest.mark.parametrize("letter", ["E", "!", "\x01", "\x14", "á"])
+def test_a_bad_letter_is_found_anywhere_in_a_long_line(letter):
+    for place in range(140):
+        with pytest.raises(InputError, match=r"line 2: .* is not a nucleotide"):
+            parse(f">a\n{'A' * place}{letter}{'C' * 140}\n".encode())
+
+
 def test_ambiguous_letters_are_unknown_and_keep_their_place():
     assert parse(b">a\nARYKMSWBDHVNX-.nG\n") == [("a", "A" + "N" * 15 + "G")]
 

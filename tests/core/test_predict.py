@@ -131,7 +131,7 @@ def test_a_frameshift_or_gap_is_scored_around(damage):
     for name, text, (start, end) in zip(MRNAS.ids, MRNAS.sequences(), TRUE_ORFS, strict=True):
         middle = (start + end) // 2
         damaged[name] = text[:middle] + damage + text[middle + 2 :]
-    assert (lncsieve.predict(damaged)["label"] == "coding").sum() >= 58
+    assert (lncsieve.predict(damaged)["label"] == "coding").mean() > 0.9
 
 
 @pytest.mark.parametrize("unit", ["A", "T", "AC", "GA", "TG", "AT", "CT"])

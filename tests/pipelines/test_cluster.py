@@ -128,7 +128,6 @@ def test_an_absent_scheduler_is_a_usage_error():
     [("sieve", 1, 1), ("lncfinder-structure", 8, 14), (Model("pfam", "homology"), 8, 10)],
 )
 def test_slow_methods_spread_a_small_input_over_the_workers(model, fewest, most):
-    whole = Transcripts("simulated", iter([RECORDS]))
-    parts = list(in_portions(whole, [load_model(model)], Workers(8)).batches)
+    parts = list(in_portions(iter([RECORDS]), [load_model(model)], Workers(8)))
     assert fewest <= len(parts) <= most
     assert Batch.concatenate(parts).sequences() == RECORDS.sequences()

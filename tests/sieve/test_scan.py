@@ -6,38 +6,26 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from plain_scan import (
+    MODEL,
+    codes,
+    codon_numbers,
+    position_scores,
+    scanned,
+    sequences,
+    start_context,
+)
 
 import lncsieve
-from lncsieve.scoring.catalogue import load_model
 from lncsieve.scoring.methods.sieve import log_odds, scan_tables
 from lncsieve.scoring.sieve import orf_choice, region
 from lncsieve.scoring.sieve.scan import scan
-from lncsieve.scoring.sieve.signal import FRAMESHIFT_PENALTY, best_path
-from lncsieve.scoring.sieve.tables import START_OFFSETS, UNIT
+from lncsieve.scoring.sieve.signal import FRAMESHIFT_PENALTY, REVERSE_STEP, best_path
+from lncsieve.scoring.sieve.tables import UNIT
 from lncsieve.scoring.sieve.trace import trace
 from lncsieve.sequence.batch import Batch
 from lncsieve.sequence.genetic_code import CODONS, genetic_code
 from lncsieve.sequence.simulation import random_bases, simulate_lncrnas, simulate_mrnas
-
-MODEL = load_model()
-pieces = st.sampled_from([*"ACGT", "N", "ATG", "TAA", "TGA", "GAGGAC", "AAGCTG", "GCCATC"])
-sequences = st.lists(pieces, min_size=3, max_size=120).map("".join)
-codes = st.sampled_from([1, 2, 6]).map(genetic_code)
-
-
-def scanned(sequence, code):
-    return scan(Batch.from_strings(["x"], [sequence]), scan_tables(MODEL, code))
-
-
-def codon_numbers(sequence):
-    triplets = (sequence[at : at + 3] for at in range(len(sequence) - 2))
-    return [CODONS.index(triplet) if "N" not in triplet else 64 for triplet in triplets]
-
-
-def position_scores(sequence, composition, code):
-    codons = [code.standard_codons[codon] for codon in codon_numbers(sequence)]
-    table = MODEL.tables["codon_scores"][composition]
-    return [int(table[codons[at - 3] if at >= 3 else 64, c]) for at, c in enumerate(codons)]
 
 
 def plain_orfs(sequence, scores, code):
@@ -57,12 +45,7 @@ def plain_orfs(sequence, scores, code):
         best = (worth(first) - orf_choice.OPEN_START_PENALTY, first, 0) if first < 3 else None
         starts = [at for at in atgs if first <= at < last and at % 3 == last % 3]
         for at in starts:
-            context = sum(
-                MODEL.tables["start_scores"][index, "ACGTN".index(sequence[at + offset])]
-                for index, offset in enumerate(START_OFFSETS)
-                if 0 <= at + offset < len(sequence)
-            )
-            value = worth(at) + context / UNIT - math.log(atgs.index(at) + 1)
+            value = worth(at) + start_context(sequence, at) - math.log(atgs.index(at) + 1)
             if best is None or value > best[0] + best[2]:
                 best = value, at, orf_choice.LATER_START_MARGIN
         if best and last > best[1]:
@@ -88,7 +71,8 @@ def test_the_best_path_is_optimal_and_adds_up(scores):
         steps = {3: 0, 2: FRAMESHIFT_PENALTY, 4: FRAMESHIFT_PENALTY}
         totals[at] = score + max(0, *(totals.get(at - n, 0) - cost for n, cost in steps.items()))
     room = np.empty((2, len(scores)), np.int32)
-    score, path = best_path(np.array(scores, np.int32), room[0], room[1])
+    sums = np.array([sum(scores[at % 3 : at : 3]) for at in range(len(scores) + 3)])
+    score, path = best_path(sums, room[0], room[1])
     assert score == max([0, *totals.values()])
     assert set(np.diff(path)) <= {2, 3, 4}
     assert score == sum(scores[at] for at in path) - FRAMESHIFT_PENALTY * (np.diff(path) != 3).sum()
@@ -109,7 +93,9 @@ def test_the_reverse_score_is_the_best_stretch_of_the_other_strand(sequence, cod
     found = scanned(sequence, code)
     other = Batch.from_strings(["x"], [f"NNN{sequence}"]).reverse_complement().sequences()[0]
     scores = [score + 3 for score in position_scores(other, found.compositions[0], code)[3:]]
-    best = max(sum(scores[a:b:3]) for a in range(len(scores)) for b in range(a, len(scores) + 3, 3))
+    scores = [*scores[::-1], 0, 0]
+    bounds = range(0, len(sequence) - 1, REVERSE_STEP)
+    best = max(sum(scores[a + f : b + f : 3]) for a in bounds for b in bounds for f in range(3))
     assert found.feature("reverse_score")[0] == best / UNIT
 
 
@@ -131,10 +117,24 @@ def test_counts_and_window_describe_the_region(sequence, code):
     ]
 
 
+@given(sequences, codes)
+def test_the_orfs_features_add_up_its_codons(sequence, code):
+    found, codons = scanned(sequence, code), codon_numbers(sequence)
+    scores = [*position_scores(sequence, found.compositions[0], code), 0, 0]
+    run = [at for at in range(*found.orfs[0], 3) if not code.stops[codons[at]]]
+    known = sum(codons[at] < 64 for at in run)
+    assert found.feature("orf_codons")[0] == known
+    for shift, name in enumerate(("score", "second_frame", "third_frame")):
+        expected = 10 * sum(scores[at + shift] for at in run) / UNIT / (known + 5)
+        assert found.feature(f"orf_{name}_per_codon")[0] == pytest.approx(expected, abs=1e-4)
+
+
 def test_a_deletion_shows_as_one_frameshift():
     sequence = "GAGGACAAGCTGGCCATC" * 30
     (shift,) = trace(MODEL, sequence[:270] + sequence[271:], genetic_code()).frameshifts
     assert abs(shift - 270) < 12
+    found = scanned(sequence[:60] + sequence[61:120], genetic_code())
+    assert found.feature("path_frameshifts")[0] == 1
 
 
 def test_log_odds_are_identical_alone_and_in_a_batch():

@@ -46,6 +46,18 @@ def coding_fragments(
     return batch.cut(starts, starts + lengths)
 
 
+def damaged_copies(mrnas: Batch, orfs: Ints, lncrnas: Batch, seed: Seed) -> list[Batch]:
+    """Typical fragments of the mRNAs and of the lncRNAs, and then noisy reads of each."""
+    rng = np.random.default_rng(seed)
+    rates = {"insertions": 0.002, "deletions": 0.002, "substitutions": 0.004}
+    return [
+        coding_fragments(mrnas, orfs, (200, 600), 150, rng),
+        fragments(lncrnas, 200, 600, rng),
+        mutate(mrnas, rng, **rates),
+        mutate(lncrnas, rng, **rates),
+    ]
+
+
 def mutate(
     batch: Batch, seed: Seed, *, insertions: float, deletions: float, substitutions: float
 ) -> Batch:

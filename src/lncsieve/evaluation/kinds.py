@@ -17,7 +17,7 @@ from lncsieve.formats.splicing import splice
 from lncsieve.formats.transcripts import (
     Source,
     holds_annotation,
-    open_transcripts,
+    read_transcripts,
     require_genome,
     source_paths,
 )
@@ -41,21 +41,30 @@ def read_kind(
     seen: list[Annotation] | None = None,
 ) -> Iterator[Batch]:
     """A `coding` or `non-coding` set. Each annotation is added, whole, to `seen`."""
+    for part in read_parts(source, genome):
+        if isinstance(part, Batch):
+            yield part
+            continue
+        if seen is not None:
+            seen.append(part)
+        assert genome is not None
+        annotation = of_kind(part, kind)
+        genes = iter(annotation.transcripts["gene_id"])
+        for batch in splice(annotation, genome).batches(annotated_cds=annotated_cds):
+            yield replace(batch, descriptions=[f"gene={next(genes)}" for _ in batch.ids])
+
+
+def read_parts(source: Source, genome: FilePath | None) -> Iterator[Batch | Annotation]:
+    """Each file of a source whole, with annotations left for the caller to splice."""
     if not source_paths(source):
-        for part in open_transcripts(source):
-            yield from part.batches
+        yield read_transcripts(source)
     for path in source_paths(source):
         with open_input(path) as file:
-            if not holds_annotation(file):
-                yield from read_fasta(file)
-                continue
-            sequences, whole = require_genome(file, genome), read_annotation(file)
-        if seen is not None:
-            seen.append(whole)
-        annotation = of_kind(whole, kind)
-        genes = iter(annotation.transcripts["gene_id"])
-        for batch in splice(annotation, sequences).batches(annotated_cds=annotated_cds):
-            yield replace(batch, descriptions=[f"gene={next(genes)}" for _ in batch.ids])
+            if holds_annotation(file):
+                require_genome(file, genome)
+                yield read_annotation(file)
+            else:
+                yield Batch.concatenate(read_fasta(file))
 
 
 def of_kind(annotation: Annotation, kind: str) -> Annotation:

@@ -7,19 +7,13 @@ import numpy as np
 
 from lncsieve.errors import InputError
 from lncsieve.evaluation.dataset import SAMPLE_PER_CLASS, SEED, Damaged, Dataset
-from lncsieve.evaluation.kinds import of_kind
+from lncsieve.evaluation.kinds import of_kind, read_parts
 from lncsieve.evaluation.missplicing import misspliced
 from lncsieve.formats.annotation import Annotation
-from lncsieve.formats.annotation_reader import read_annotation
-from lncsieve.formats.fasta import read_fasta
-from lncsieve.formats.inputs import FilePath, open_input
+from lncsieve.formats.inputs import FilePath
 from lncsieve.formats.splicing import splice_together
 from lncsieve.formats.transcripts import (
     Source,
-    holds_annotation,
-    read_transcripts,
-    require_genome,
-    source_paths,
 )
 from lncsieve.sequence.batch import Batch, offsets_of
 
@@ -62,16 +56,10 @@ def read_dataset(
 
 
 def _parts(source: Source, kind: str, genome: FilePath | None) -> Iterator[Batch | Annotation]:
-    if not source_paths(source):
-        yield read_transcripts(source)
-    for path in source_paths(source):
-        with open_input(path) as file:
-            if holds_annotation(file):
-                require_genome(file, genome)
-                annotation = read_annotation(file)
-                yield of_kind(annotation, _KINDS[kind]) if kind in _KINDS else annotation
-            else:
-                yield Batch.concatenate(read_fasta(file))
+    for part in read_parts(source, genome):
+        yield (
+            of_kind(part, _KINDS[kind]) if isinstance(part, Annotation) and kind in _KINDS else part
+        )
 
 
 def _splice(annotations: list[Annotation], genome: FilePath | None) -> Iterator[Batch]:

@@ -8,8 +8,9 @@ import numpy as np
 from lncsieve.arrays import Bools, Ints
 from lncsieve.families.structures import ALPHABETS, Structures
 from lncsieve.sequence.batch import Batch
-from lncsieve.sequence.genetic_code import START_CODON, UNKNOWN_CODON, GeneticCode
+from lncsieve.sequence.genetic_code import START_CODON, GeneticCode
 from lncsieve.sequence.kmers import Spans
+from lncsieve.sequence.orf import codons_at
 from lncsieve.sequence.orf_search import OrfRule
 
 Region = Literal["transcript", "orf", "orf_or_transcript"]
@@ -62,15 +63,13 @@ class Reading:
         return self.orf_ends - self.orf_lengths % 3
 
     def has_start(self) -> Bools:
-        return self._codon_is(self.orf_starts, np.arange(UNKNOWN_CODON) == START_CODON)
+        return self._codons(self.orf_starts) == START_CODON
 
     def has_stop(self) -> Bools:
-        return self._codon_is(self.orf_codon_ends - 3, self.code.stops)
+        return self.code.stops[self._codons(self.orf_codon_ends - 3)]
 
-    def _codon_is(self, positions: Ints, wanted: Bools) -> Bools:
-        starts = self.batch.offsets[self.records] + positions
-        codons = Spans(self.batch.bases, starts, starts + 3 * (self.orf_lengths >= 3))
-        return codons.sum_words(3, 3, wanted.astype(float))[0] > 0
+    def _codons(self, positions: Ints) -> Ints:
+        return codons_at(self.batch, positions, self.orf_lengths >= 3, self.records)
 
     def spans(self, text: Text) -> Spans:
         if text in ALPHABETS:

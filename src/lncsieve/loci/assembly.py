@@ -16,7 +16,6 @@ from lncsieve.formats.transcripts import ProgressCallback, Transcripts
 from lncsieve.loci.comparison import Comparison, spread
 from lncsieve.loci.filtering import FilterRules, find_removals, too_short
 from lncsieve.runtime.executor import Workers
-from lncsieve.scoring.portions import in_portions
 from lncsieve.scoring.predictor import Predictor
 from lncsieve.scoring.stream import stream_calls
 from lncsieve.sequence.batch import BATCH_RECORDS, Batch
@@ -92,8 +91,7 @@ class Assembly:
         if not len(rows):
             # An empty batch gives the columns, and has no strand to judge.
             batches, predictor = iter([Batch.concatenate([])]), replace(predictor, strand="forward")
-        portions = in_portions(Transcripts(self.name, batches), predictor.models, workers)
-        for calls in stream_calls(predictor, [portions], workers):
+        for calls in stream_calls(predictor, [Transcripts(self.name, batches)], workers):
             tables.append(
                 calls.table.with_columns(peptide=pl.Series(calls.peptides(), dtype=pl.String))
             )

@@ -9,7 +9,6 @@ from lncsieve.formats.annotation import Annotation
 from lncsieve.formats.splicing import Spliced
 from lncsieve.formats.transcripts import Transcripts
 from lncsieve.runtime.executor import Workers
-from lncsieve.scoring.portions import in_portions
 from lncsieve.scoring.predictor import Predictor
 from lncsieve.scoring.stream import stream_calls
 
@@ -21,7 +20,7 @@ def decide_coding(spliced: Spliced, predictor: Predictor, workers: Workers) -> A
     reference = spliced.annotation
     rows = np.flatnonzero(reference.where(pl.col("coding").is_null()))
     transcripts = Transcripts(reference.name, spliced.batches(rows))
-    stream = stream_calls(predictor, [in_portions(transcripts, predictor.models, workers)], workers)
+    stream = stream_calls(predictor, [transcripts], workers)
     coding = pl.concat(calls.table["label"] != "noncoding" for calls in stream)
     log.info(
         "%s: %s transcripts have neither a biotype nor a CDS; the model counts %s as coding.",

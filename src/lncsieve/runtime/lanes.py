@@ -56,4 +56,12 @@ def _lowest_bit(_: Any, mask: Any) -> Any:
     return types.int64(types.int64), generate
 
 
-mark_equal, copy_lanes, lowest_bit = map(intrinsic, (_mark_equal, _copy_lanes, _lowest_bit))
+def _count_bits(_: Any, mask: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.int64), generate
+
+
+mark_equal, copy_lanes = intrinsic(_mark_equal), intrinsic(_copy_lanes)
+lowest_bit, count_bits = intrinsic(_lowest_bit), intrinsic(_count_bits)

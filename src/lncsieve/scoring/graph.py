@@ -15,6 +15,11 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import onnxruntime
 
+_NOT_ONE_RESULT = "the model's classifier does not give one result per transcript"
+_ROW_MULTIPLE = 16
+_BLOCK_ROWS = 512
+"""Few enough for the values between two steps of a graph to stay in the processor's cache."""
+
 
 @dataclass(frozen=True)
 class Graph:
@@ -45,5 +50,23 @@ class Graph:
             raise InputError(f"the model's classifier cannot be run: {error}") from error
         rows = next(iter(inputs.values())).shape[:1]
         if any(np.shape(output)[:1] != rows for output in outputs):
-            raise InputError("the model's classifier does not give one result per transcript")
+            raise InputError(_NOT_ONE_RESULT)
         return outputs
+
+    def score(self, **inputs: Array) -> Array:
+        """One value per row, which does not depend on how many rows there are.
+
+        Vector instructions round leftover rows differently, so this makes sure of having none.
+        """
+        count, parts = len(next(iter(inputs.values()))), [np.zeros(0, np.float32)]
+        for first in range(0, count, _BLOCK_ROWS):
+            size = min(count - first, _BLOCK_ROWS)
+            block = {name: values[first : first + size] for name, values in inputs.items()}
+            if size % _ROW_MULTIPLE:
+                rows = np.minimum(np.arange(size + -size % _ROW_MULTIPLE), size - 1)
+                block = {name: values.take(rows, axis=0) for name, values in block.items()}
+            values = self.run(**block)[0]
+            if values.size != len(values):
+                raise InputError(_NOT_ONE_RESULT)
+            parts.append(values.ravel()[:size])
+        return np.concatenate(parts)

@@ -30,7 +30,7 @@ def check_model(model: Model) -> None:
         _require(_fits(name, table), f"its table {name} has the wrong shape or values")
     _require(model.method != "homology", "a homology search is not stored in a file")
     if model.method == "sieve":
-        for name in ("unsure_log_odds", "unstranded_log_odds"):
+        for name in ("unsure_log_odds", "reverse_log_odds", "unstranded_log_odds"):
             _require(not np.isnan(model.recipe[name] + 0.0), f"its {name} is not a number")
     elif model.method == "classifier":
         _check_recipe(model)

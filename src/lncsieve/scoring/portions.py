@@ -3,22 +3,22 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from lncsieve.formats.transcripts import Transcripts
 from lncsieve.runtime.executor import Workers
 from lncsieve.scoring.homology import search
 from lncsieve.scoring.model import Model
 from lncsieve.sequence.batch import Batch
 
 
-def in_portions(transcripts: Transcripts, models: Sequence[Model], workers: Workers) -> Transcripts:
+def in_portions(
+    batches: Iterator[Batch], models: Sequence[Model], workers: Workers
+) -> Iterator[Batch]:
     """The same records, in batches that suit the slowest of the models."""
-    batches = transcripts.batches
     if bases := min(filter(None, map(_folding_limit, models)), default=None):
         batches = _shared_out((part for batch in batches for part in batch.split(bases)), workers)
     elif any(model.method == search.METHOD for model in models):
         # Every batch pays for a pass over the database, so there are no more than needed.
         batches = _shared_out(batches, workers)
-    return Transcripts(transcripts.name, batches)
+    return batches
 
 
 def _folding_limit(model: Model) -> int | None:

@@ -41,6 +41,7 @@ class Calls:
     """The results for one batch."""
 
     table: pl.DataFrame
+    given: Batch
     batch: Batch
     """The records the way round that they were scored; `scores` and `orfs` refer to these."""
     scores: list[Scores]
@@ -102,9 +103,10 @@ class Predictor:
 
     def call(self, batch: Batch, both: Bools, repeated: Bools) -> Calls:
         """`both` marks the records to try both ways round, `repeated` those with a seen id."""
-        oriented = orient(self.judge, batch, both, self.code)
+        forward = self.judge.score(batch, self.code) if self.judge in self.models else None
+        oriented = orient(self.judge, batch, both, self.code, forward)
         scores = [
-            oriented.scores if model is self.judge else model.score(oriented.batch, self.code)
+            (model is self.judge and oriented.scores) or model.score(oriented.batch, self.code)
             for model in self.models
         ]
         usable = batch.known_counts >= _MIN_KNOWN_BASES
@@ -128,7 +130,7 @@ class Predictor:
             if (hits := scores[index].details.get("hit")) is not None:
                 columns[f"{model.name}_hit"] = pl.Series(hits.tolist(), dtype=pl.String)
         columns["note"] = _notes(batch, usable, oriented.reverse_is_coding, repeated)
-        return Calls(pl.DataFrame(columns), oriented.batch, scores, orfs, self.code)
+        return Calls(pl.DataFrame(columns), batch, oriented.batch, scores, orfs, self.code)
 
     def _orf_columns(self, oriented: Oriented, orfs: Orfs) -> dict[str, pl.Series]:
         """Coordinates are on the input record, so `orf_start` is the lower on either strand."""

@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 
 from lncsieve.arrays import Bools, Floats
+from lncsieve.scoring.methods import sieve
 from lncsieve.scoring.model import Model, Scores
 from lncsieve.sequence.batch import Batch
 from lncsieve.sequence.genetic_code import GeneticCode
@@ -30,21 +31,30 @@ class Oriented:
     batch: Batch
     """The records the way round that they were scored."""
     flipped: Bools
-    scores: Scores
-    """The judge's."""
+    scores: Scores | None
+    """The judge's, if it has scored the records."""
     reverse_is_coding: Bools
 
 
-def orient(judge: Model, batch: Batch, both: Bools, code: GeneticCode) -> Oriented:
-    """Score records forward, or in their better orientation where `both` is set."""
-    forward = judge.score(batch, code)
-    rows = np.flatnonzero(both | forward.details["reverse_signal"])
+def orient(
+    judge: Model, batch: Batch, both: Bools, code: GeneticCode, forward: Scores | None
+) -> Oriented:
+    """Read records forward, or in their better orientation where `both` is set.
+
+    `forward` holds the judge's scores of the records as they are, if the caller has them.
+    """
+    if forward is None and both.any():
+        forward = judge.score(batch, code)
+    if forward:
+        rows = np.flatnonzero(both | forward.details["reverse_signal"])
+    else:
+        rows = np.flatnonzero(sieve.worth_reversing(judge, batch, code))
     reverse_probabilities = np.zeros(len(batch))
     flipped = np.zeros(len(batch), bool)
     if len(rows):
-        reverse = judge.score(batch.take(rows).reverse_complement(), code)
+        reverse = sieve.score(judge, batch.take(rows).reverse_complement(), code, rough=~both[rows])
         reverse_probabilities[rows] = reverse.probabilities
-    if both.any():
+    if forward and both.any():
         flipped = both & (reverse_probabilities > forward.probabilities)
         starts, ends = forward.orfs.starts.copy(), forward.orfs.ends.copy()
         starts[flipped] = reverse.orfs.starts[flipped[rows]]
@@ -73,8 +83,9 @@ def probed_records(head: Iterable[Batch]) -> Iterator[Batch]:
 
 def count_clear_records(judge: Model, code: GeneticCode, batch: Batch) -> tuple[int, int, int]:
     """The records that are clearly coding only forward, only in reverse, and all records."""
-    oriented = orient(judge, batch, np.zeros(len(batch), bool), code)
-    forward, reverse = oriented.scores.probabilities >= CLEARLY_CODING, oriented.reverse_is_coding
+    scores = sieve.score(judge, batch, code, rough=True)
+    forward = scores.probabilities >= CLEARLY_CODING
+    reverse = orient(judge, batch, np.zeros(len(batch), bool), code, scores).reverse_is_coding
     return int((forward & ~reverse).sum()), int((reverse & ~forward).sum()), len(batch)
 
 

@@ -11,11 +11,15 @@ from lncsieve.arrays import Bools
 from lncsieve.formats.transcripts import Transcripts
 from lncsieve.runtime.executor import Workers
 from lncsieve.scoring import strand
+from lncsieve.scoring.portions import in_portions
 from lncsieve.scoring.predictor import Calls, Predictor
 from lncsieve.sequence.batch import Batch
 from lncsieve.sequence.seen_ids import SeenIds
 
 log = logging.getLogger(__name__)
+
+_PROBE_SHARE = 750
+"""Everything waits for the probe, so several workers share it."""
 
 
 def stream_calls(
@@ -39,7 +43,7 @@ def _settle_strand(
     predictor: Predictor, transcripts: Transcripts, workers: Workers
 ) -> Iterator[tuple[Batch, Bools]]:
     """Pair each batch with the records of it to try both ways round."""
-    batches = transcripts.batches
+    batches = in_portions(transcripts.batches, predictor.models, workers)
     unstranded = predictor.strand == "both"
     head: deque[Batch] = deque()
     if predictor.strand == "auto":
@@ -52,7 +56,8 @@ def _settle_strand(
         if head and head[0].unstranded is None:
             count = partial(strand.count_clear_records, predictor.judge, predictor.code)
             probe = strand.probed_records(head) if records >= strand.MIN_CLEAR_RECORDS else ()
-            unstranded, reason = strand.judge_library(workers.map(count, probe))
+            shares = (share for batch in probe for share in batch.split(records=_PROBE_SHARE))
+            unstranded, reason = strand.judge_library(workers.map(count, shares))
             log.info("%s: %s.", transcripts.name, reason)
     while (next_batch := head.popleft() if head else next(batches, None)) is not None:
         if predictor.strand == "auto" and next_batch.unstranded is not None:

@@ -31,10 +31,10 @@ class Orfs:
         return self.ends > self.starts
 
     def has_start(self, batch: Batch) -> Bools:
-        return self._codons(batch, self.starts) == START_CODON
+        return codons_at(batch, self.starts, self.found) == START_CODON
 
     def has_stop(self, batch: Batch, code: GeneticCode) -> Bools:
-        return code.stops[self._codons(batch, self.ends - 3)]
+        return code.stops[codons_at(batch, self.ends - 3, self.found)]
 
     def types(self, batch: Batch, code: GeneticCode) -> Ints:
         """Indexes into ORF_TYPES."""
@@ -44,11 +44,12 @@ class Orfs:
         """Translations without the closing stop."""
         return translate(batch, self.starts, self.ends - 3 * self.has_stop(batch, code), code)
 
-    def _codons(self, batch: Batch, positions: Ints) -> Ints:
-        """The codon at a position of each record; the unknown codon where there is no ORF."""
-        codons = np.full(len(batch), UNKNOWN_CODON)
-        found = self.found
-        bases = batch.bases[(batch.offsets[:-1] + positions)[found, None] + np.arange(3)]
-        known = (bases != UNKNOWN).all(axis=1)
-        codons[found] = np.where(known, bases @ np.array([16, 4, 1]), UNKNOWN_CODON)
-        return codons
+
+def codons_at(batch: Batch, positions: Ints, wanted: Bools, records: Ints | None = None) -> Ints:
+    """The codon at a position of each record; the unknown codon where it is not `wanted`."""
+    firsts = batch.offsets[:-1] if records is None else batch.offsets[records]
+    codons = np.full(len(positions), UNKNOWN_CODON)
+    bases = batch.bases[(firsts + positions)[wanted, None] + np.arange(3)]
+    known = (bases != UNKNOWN).all(axis=1)
+    codons[wanted] = np.where(known, bases @ np.array([16, 4, 1]), UNKNOWN_CODON)
+    return codons

@@ -7,7 +7,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from lncsieve.arrays import Bools, Floats
-from lncsieve.evaluation.degradation import coding_fragments, fragments, mutate
+from lncsieve.evaluation.degradation import damaged_copies
 from lncsieve.scoring.methods.sieve import network_log_odds, scan_tables
 from lncsieve.scoring.model import Model
 from lncsieve.scoring.sieve.adapter import INPUTS, SETTLED_LOG_ODDS, adapter_inputs
@@ -36,15 +36,9 @@ def adapt_sieve(
 
     Fragments and indel-bearing copies take part, so that the model stays good on those.
     """
-    rng, tables = np.random.default_rng(seed), scan_tables(base, code)
+    tables = scan_tables(base, code)
     mrnas, lncrnas = scan(coding, tables), scan(noncoding, tables)
-    rates = {"insertions": 0.002, "deletions": 0.002, "substitutions": 0.004}
-    damaged = [
-        coding_fragments(coding, mrnas.orfs, (200, 600), 150, rng),
-        fragments(noncoding, 200, 600, rng),
-        mutate(coding, rng, **rates),
-        mutate(noncoding, rng, **rates),
-    ]
+    damaged = damaged_copies(coding, mrnas.orfs, noncoding, seed)
     scans = [mrnas, lncrnas, *(scan(batch, tables) for batch in damaged)]
     scores = np.log(_shares(mrnas) / _shares(lncrnas))
     scores[:, UNKNOWN_CODON] = 0

@@ -2,7 +2,6 @@
 
 import logging
 import threading
-from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -19,8 +18,8 @@ from lncsieve.runtime.executor import Workers
 from lncsieve.scoring import stream
 from lncsieve.scoring.methods.classifier import FOLDS
 from lncsieve.scoring.peptides import write_peptides
-from lncsieve.scoring.predictor import Calls, Predictor
-from lncsieve.sequence.batch import BATCH_BASES, MIN_LNCRNA_LENGTH, Batch
+from lncsieve.scoring.predictor import Calls
+from lncsieve.sequence.batch import BATCH_BASES, MIN_LNCRNA_LENGTH
 from lncsieve.version import __version__
 from lncsieve.web.intake import read_upload
 from lncsieve.web.job import Job, Summary
@@ -50,10 +49,10 @@ def analyse(job: Job, folder: Path, workers: Workers, report: Callable[[float], 
             name: stack.enter_context((folder / name).open("wb")) for name in [*downloads, LETTERS]
         }
         messages = stack.enter_context(_strand_messages())
-        for batch, calls in _call(predictor, Transcripts(job.name, batches), workers):
-            _write(batch, calls, files, first=not tables)
+        for calls in stream.stream_calls(predictor, [Transcripts(job.name, batches)], workers):
+            _write(calls, files, first=not tables)
             tables.append(calls.table)
-            done += len(batch) + len(batch.letters)
+            done += len(calls.batch) + len(calls.batch.letters)
             report(done / (job.transcripts + job.bases))
     table = pl.concat(tables)
     table.write_parquet(folder / ROWS)
@@ -61,27 +60,13 @@ def analyse(job: Job, folder: Path, workers: Workers, report: Callable[[float], 
     return Summary(labels=labels, messages=messages, downloads=downloads, version=__version__)
 
 
-def _call(
-    predictor: Predictor, transcripts: Transcripts, workers: Workers
-) -> Iterator[tuple[Batch, Calls]]:
-    """Pair calls with their records as uploaded; `Calls.batch` may hold them reversed."""
-    uploaded: deque[Batch] = deque()
-
-    def remember(batch: Batch) -> Batch:
-        uploaded.append(batch)
-        return batch
-
-    remembered = Transcripts(transcripts.name, map(remember, transcripts.batches))
-    for calls in stream.stream_calls(predictor, [remembered], workers):
-        yield uploaded.popleft(), calls
-
-
-def _write(uploaded: Batch, calls: Calls, files: Mapping[str, BinaryIO], first: bool) -> None:
+def _write(calls: Calls, files: Mapping[str, BinaryIO], first: bool) -> None:
     write_tsv(calls.table, files[TABLE], header=first)
     write_peptides(calls, files[PEPTIDES])
     if STRUCTURES in files:
         folds = next(each.details[FOLDS] for each in calls.scores if FOLDS in each.details)
         write_structures(calls.batch, folds.tolist(), files[STRUCTURES])
+    uploaded = calls.given
     files[LETTERS].write(uploaded.letters.tobytes())
     noncoding = (calls.table["label"] == "noncoding").to_numpy()
     lncrnas = uploaded.take(np.flatnonzero(noncoding & (uploaded.lengths >= MIN_LNCRNA_LENGTH)))

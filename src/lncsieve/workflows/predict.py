@@ -10,7 +10,6 @@ from lncsieve.formats.transcripts import Source, open_transcripts, with_splicing
 from lncsieve.runtime.executor import open_workers
 from lncsieve.scoring.catalogue import DEFAULT_MODEL, ModelChoice
 from lncsieve.scoring.joint import Rule
-from lncsieve.scoring.portions import in_portions
 from lncsieve.scoring.predictor import Calls, Predictor
 from lncsieve.scoring.strand import Strand
 from lncsieve.scoring.stream import stream_calls
@@ -50,7 +49,6 @@ def predict(
     )
     inputs = open_transcripts(source, genome=genome, annotated_cds=annotated_cds)
     with open_workers(threads, scheduler) as workers:
-        inputs = [in_portions(each, predictor.models, workers) for each in inputs]
         tables = [_table(calls, peptides) for calls in stream_calls(predictor, inputs, workers)]
     if not tables:
         nothing = np.zeros(0, bool)

@@ -16,7 +16,6 @@ from lncsieve.formats.transcripts import open_transcripts, with_splicing_notes
 from lncsieve.runtime.executor import open_workers
 from lncsieve.scoring.catalogue import model_paths
 from lncsieve.scoring.cutoffs import LABELS
-from lncsieve.scoring.portions import in_portions
 from lncsieve.scoring.predictor import Calls, Predictor
 from lncsieve.scoring.stream import stream_calls
 
@@ -81,8 +80,7 @@ def command(
         workers = stack.enter_context(open_workers(threads, scheduler))
         progress = stack.enter_context(progress_bar(output is None))
         transcripts = open_transcripts(inputs, progress, genome=genome, annotated_cds=annotated_cds)
-        portions = [in_portions(each, predictor.models, workers) for each in transcripts]
-        for scored in stream_calls(predictor, portions, workers):
+        for scored in stream_calls(predictor, transcripts, workers):
             calls = replace(scored, table=with_splicing_notes(scored.table, scored.batch))
             if layout == "tsv":
                 write_tsv(calls.table, table_stream, header=not counts)

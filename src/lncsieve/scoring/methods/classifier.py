@@ -16,8 +16,6 @@ from lncsieve.sequence.orf import Orfs
 GRAPH = "classifier"
 FOLDS = "folds"
 """The detail in which a model that uses structures gives each record's Fold."""
-_ROW_MULTIPLE = 16
-_BLOCK_ROWS = 256
 
 _extractors: WeakKeyDictionary[Model, Extractor] = WeakKeyDictionary()
 
@@ -32,12 +30,8 @@ def extractor_of(model: Model) -> Extractor:
 def classify(graph: Graph, matrix: Floats) -> Floats:
     """Coding probabilities. A row with an undefined feature, as for want of an ORF, gets 0."""
     probabilities = np.zeros(len(matrix))
-    defined = np.flatnonzero(np.isfinite(matrix).all(axis=1))
-    # Matrix products round leftover rows differently, which would tie a result to its batch.
-    padded = np.append(defined, np.repeat(defined[-1:], -len(defined) % _ROW_MULTIPLE))
-    for first in range(0, len(padded), _BLOCK_ROWS):
-        rows = padded[first : first + _BLOCK_ROWS]
-        probabilities[rows] = graph.run(features=matrix.take(rows, axis=0))[0].ravel()
+    defined = np.isfinite(matrix).all(axis=1)
+    probabilities[defined] = graph.score(features=matrix if defined.all() else matrix[defined])
     return probabilities.clip(0, 1)
 
 

@@ -1,12 +1,14 @@
-"""The default method: a scan, a perceptron, and a convolution where the perceptron is unsure."""
+"""The default method: a scan, a perceptron, and a closer look where the perceptron is unsure."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
 
-from lncsieve.arrays import Bools, Floats, Ints
+from lncsieve.arrays import Bools, Bytes, Floats
 from lncsieve.scoring.model import Model, Scores
 from lncsieve.scoring.sieve.adapter import correction
+from lncsieve.scoring.sieve.closeup import look_closer
 from lncsieve.scoring.sieve.scan import Scan, scan
 from lncsieve.scoring.sieve.tables import ScanTables, prepare_tables
 from lncsieve.sequence.batch import Batch
@@ -15,9 +17,8 @@ from lncsieve.sequence.orf import Orfs
 
 WINDOW_STEP = 16
 """Windows are padded to a multiple of this, so a record's padding depends on no other record."""
-
-_LEAST_REVERSE_SCORE = 13
-_SHADOW_RATIO = 1.4
+_HOPEFUL_LOG_ODDS = 0.5
+"""From below this, the second stage hardly ever makes a record clearly coding."""
 
 
 @lru_cache(maxsize=8)
@@ -25,42 +26,50 @@ def scan_tables(model: Model, code: GeneticCode) -> ScanTables:
     return prepare_tables(model.tables, code)
 
 
-def score(model: Model, batch: Batch, code: GeneticCode) -> Scores:
+def score(model: Model, batch: Batch, code: GeneticCode, rough: Bools | bool = False) -> Scores:
+    """For `rough` records it only matters whether they are clearly coding."""
     found = scan(batch, scan_tables(model, code))
-    odds = np.exp(np.clip(log_odds(model, found), -30, 30), dtype=np.float64)
+    odds = np.exp(np.clip(log_odds(model, found, rough), -30, 30), dtype=np.float64)
     orfs = Orfs(found.orfs[:, 0], found.orfs[:, 1])
-    return Scores(odds / (1 + odds), orfs, {"reverse_signal": reverse_signal(found)})
+    return Scores(odds / (1 + odds), orfs, {"reverse_signal": reverse_signal(model, found)})
 
 
-def log_odds(model: Model, found: Scan) -> Floats:
-    logits, tables = network_log_odds(model, found), model.tables
+def log_odds(model: Model, found: Scan, rough: Bools | bool = False) -> Floats:
+    logits, tables = network_log_odds(model, found, rough), model.tables
     if "species_weights" not in tables:
         return logits
     return logits + correction(found, logits, tables["species_scores"], tables["species_weights"])
 
 
-def network_log_odds(model: Model, found: Scan) -> Floats:
-    if not len(found.features):
-        return np.zeros(0)
-    (logits,) = model.graphs["perceptron"].run(features=found.features, counts=found.counts)
-    sizes = padded_sizes(found) * (np.abs(logits) < model.recipe["unsure_log_odds"])
-    for size in set(sizes.tolist()) - {0}:
-        rows = np.flatnonzero(sizes == size)
-        (logits[rows],) = model.graphs["convolution"].run(
-            features=found.features[rows],
-            counts=found.counts[rows],
-            window=found.windows[rows, :size],
+def network_log_odds(model: Model, found: Scan, rough: Bools | bool = False) -> Floats:
+    logits = model.graphs["first_opinion"].score(features=found.features, counts=found.counts)
+    band = model.recipe["unsure_log_odds"]
+    rows = np.flatnonzero((np.where(rough, _HOPEFUL_LOG_ODDS, -band) < logits) & (logits < band))
+    if len(rows):
+        unsure, reader = found.take(rows), model.graphs["protein_reader"]
+        logits[rows] = model.graphs["second_opinion"].score(
+            features=unsure.features,
+            counts=unsure.counts,
+            **look_closer(unsure)._asdict(),
+            protein=read_windows(lambda windows: reader.run(window=windows)[0], unsure),
         )
     return logits
 
 
-def padded_sizes(found: Scan) -> Ints:
-    return np.maximum(-(-found.window_sizes // WINDOW_STEP), 2) * WINDOW_STEP
+def read_windows(reader: Callable[[Bytes], Floats], found: Scan) -> Floats:
+    """What a network makes of each record's window."""
+    sizes = np.maximum(-(-found.window_sizes // WINDOW_STEP), 2) * WINDOW_STEP
+    groups = [np.flatnonzero(sizes == size) for size in sorted(set(sizes.tolist()))]
+    parts = [reader(found.windows[rows, : sizes[rows[0]]]) for rows in groups]
+    return np.concatenate(parts)[np.concatenate(groups).argsort()]
 
 
-def reverse_signal(found: Scan) -> Bools:
-    """Records whose other strand is worth scoring: it shows more than the ORF's own shadow."""
-    reverse = found.feature("reverse_score")
-    beats_shadow = reverse > _SHADOW_RATIO * found.feature("best_orf_worth")
-    elsewhere = found.feature("reverse_ends_elsewhere") > 0
-    return (reverse > _LEAST_REVERSE_SCORE) & (beats_shadow | elsewhere)
+def worth_reversing(model: Model, batch: Batch, code: GeneticCode) -> Bools:
+    """The detail `reverse_signal`, without the cost of scoring."""
+    return reverse_signal(model, scan(batch, scan_tables(model, code)))
+
+
+def reverse_signal(model: Model, found: Scan) -> Bools:
+    """Records whose other strand is worth scoring, because it may be clearly coding."""
+    guesses = model.graphs["reverse_guess"].score(features=found.features)
+    return guesses > model.recipe["reverse_log_odds"]

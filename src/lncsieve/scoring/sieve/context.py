@@ -55,12 +55,17 @@ def describe_context(
         starts += is_start
         stop_in_frame |= (not is_start) & (np.uint32(start - at) % np.uint32(3) == 0)
     features[18], features[19] = starts, stop_in_frame
-    known = strong = cpgs = 0
+    known = strong = cpgs = signals = np.int32(0)
+    seconds = bases[1:]
     for at in range(min(_FIRST_BASES, len(codons))):
-        known += bases[at] != UNKNOWN
-        strong += (bases[at] == C) | (bases[at] == G)
-        cpgs += (bases[at] == C) & (bases[at + 1] == G)
+        known = np.int32(known + (bases[at] != UNKNOWN))
+        strong = np.int32(strong + ((bases[at] == C) | (bases[at] == G)))
+        cpgs = np.int32(cpgs + ((bases[at] == C) & (seconds[at] == G)))
+    last = codons[-_LAST_BASES:]
+    later = last[3:]
+    for at in range(len(later)):
+        signals = np.int32(
+            signals | (later[at] == _AAA) & ((last[at] == _AAT) | (last[at] == _ATT))
+        )
     features[20], features[21] = 10 * ((strong + 1) / (known + 2) - 0.45), cpgs
-    for at in range(max(len(codons) - _LAST_BASES, 0), len(codons) - 3):
-        if (codons[at + 3] == _AAA) & ((codons[at] == _AAT) | (codons[at] == _ATT)):
-            features[22] = 1
+    features[22] = signals

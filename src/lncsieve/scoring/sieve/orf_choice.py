@@ -4,7 +4,9 @@ import numpy as np
 
 from lncsieve.arrays import Bytes, Floats, Ints
 from lncsieve.runtime.kernel import kernel
-from lncsieve.scoring.sieve.tables import SENSE, START, START_OFFSETS, UNIT
+from lncsieve.runtime.lanes import LANES, count_bits, lowest_bit, mark_equal
+from lncsieve.scoring.sieve.tables import START, START_OFFSETS, UNIT, forward_score
+from lncsieve.sequence.genetic_code import START_CODON
 
 SCORE_WEIGHT = 0.4
 """At full weight, a long ORF of unusual composition would lose to a short chance one."""
@@ -24,16 +26,26 @@ _PASSING_PENALTIES = np.log(np.arange(1, 257))
 
 
 @kernel
-def find_landmarks(codons: Bytes, roles: Bytes, room: Ints) -> tuple[Ints, int]:
-    """The positions of starts and stops, and how many are stops."""
-    count = np.uint64(0)
-    for at in range(len(codons)):
-        room[count] = at
-        count += np.uint64(roles[codons[at]] != SENSE)
-    landmarks, stops = room[:count], 0
-    for at in landmarks:
-        stops += roles[codons[np.uint32(at)]] != START
-    return landmarks, stops
+def find_landmarks(codons: Bytes, stop_codons: Bytes, room: Ints) -> tuple[Ints, int]:
+    """The positions of starts and stops, and how many are stops.
+
+    This looks up to LANES past the end of `codons`, and writes as far past the last landmark.
+    """
+    count = stops = 0
+    for first in range(0, len(codons), LANES):
+        marks = 0
+        for codon in stop_codons:
+            marks |= mark_equal(codons, first, codon, 0)
+        inside = -1 if first + LANES <= len(codons) else (1 << len(codons) - first) - 1
+        stops += count_bits(marks & inside)
+        marks = (marks | mark_equal(codons, first, START_CODON, 0)) & inside
+        filled, count = count, count + count_bits(marks)
+        while marks:
+            # Taking a fixed number at a time makes the loop's end predictable.
+            for _ in range(8):
+                room[np.uint64(filled)] = first + lowest_bit(marks)
+                marks, filled = marks & (marks - 1), filled + 1
+    return room[:count], stops
 
 
 @kernel
@@ -49,7 +61,8 @@ def start_context(bases: Bytes, position: int, start_scores: Ints) -> float:
 @kernel
 def worth_before(position: int, sums: Ints, surprise: float) -> float:
     """What all the codons before a position, in its frame, would add to an ORF."""
-    return sums[np.uint32(position)] * (SCORE_WEIGHT / UNIT) + position * (surprise * (1 / 3))
+    score = forward_score(sums[np.uint32(position)])
+    return score * (SCORE_WEIGHT / UNIT) + position * (surprise * (1 / 3))
 
 
 @kernel

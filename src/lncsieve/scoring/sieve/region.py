@@ -4,6 +4,7 @@ import numpy as np
 
 from lncsieve.arrays import Bytes, Floats, Ints
 from lncsieve.runtime.kernel import kernel
+from lncsieve.scoring.sieve.signal import score_between
 from lncsieve.scoring.sieve.tables import CODON_KINDS, STOP, UNIT, forward_score, reverse_score
 from lncsieve.sequence.genetic_code import START_CODON, UNKNOWN_CODON
 
@@ -21,6 +22,7 @@ RUN_FEATURES = (
     "stops",
 )
 FLANK_BASES = 800
+_MOST_COUNTED = np.iinfo(np.int16).max
 WINDOW_CODONS = 128
 HEAD_CODONS = 24
 PADDING, HEAD, BODY = range(3)
@@ -28,26 +30,32 @@ PADDING, HEAD, BODY = range(3)
 
 
 @kernel
-def describe_run(run: Ints, codons: Bytes, scores: Ints, roles: Bytes, features: Floats) -> None:
-    """Fill RUN_FEATURES."""
-    known = score = second = third = opposite = frameshifts = stops = 0
-    first = run[0] if len(run) else 0
-    expected = first
-    for index in range(len(run)):
-        at = np.uint32(run[index])
-        known += codons[at] != UNKNOWN_CODON
-        stops += roles[codons[at]] == STOP
-        frameshifts += at != expected
-        expected = at + 3
-        score += forward_score(scores[at])
-        second += forward_score(scores[at + np.uint32(1)])
-        third += forward_score(scores[at + np.uint32(2)])
-        opposite += reverse_score(scores[at])
+def describe_run(
+    run: Ints, may_be_broken: bool, codons: Bytes, sums: Ints, roles: Bytes, features: Floats
+) -> None:
+    """Fill RUN_FEATURES. A run with no frameshift, stop or gap takes no time, however long."""
+    known, stops, frameshifts = len(run), 0, 0
+    for at in run if may_be_broken else run[:0]:
+        codon = codons[np.uint32(at)]
+        known -= codon == UNKNOWN_CODON
+        stops += roles[codon] == STOP
+    first, end = (run[0], run[-1] + 3) if len(run) else (0, 0)
+    packed = second = third = 0
+    start = first
+    for index in range(1 if may_be_broken else max(len(run), 1), len(run) + 1):
+        stop = run[index - 1] + 3
+        if index == len(run) or run[index] != stop:
+            packed += score_between(sums, start, stop)
+            second += forward_score(score_between(sums, start + 1, stop + 1))
+            third += forward_score(score_between(sums, start + 2, stop + 2))
+            if index < len(run):
+                start, frameshifts = run[index], frameshifts + 1
+    score, opposite = forward_score(packed), reverse_score(packed)
     per_codon = 10 / (UNIT * (known + 5))
     features[0] = known
     features[1] = 10 * 3 * len(run) / (len(codons) + 2)
     features[2] = first
-    features[3] = len(codons) + 2 - expected
+    features[3] = len(codons) + 2 - end
     features[4] = score / UNIT
     features[5] = score * per_codon
     features[6] = second * per_codon
@@ -61,7 +69,7 @@ def describe_run(run: Ints, codons: Bytes, scores: Ints, roles: Bytes, features:
 def count_codons(run: Ints, codons: Bytes, standard_codons: Bytes, counts: Ints) -> None:
     """Count the run's codons, and the 3-mers before and after it, into three rows of zeros."""
     start, end = (run[0], run[-1] + 3) if len(run) else (0, 0)
-    for index in range(len(run)):
+    for index in range(min(len(run), _MOST_COUNTED)):
         counts[0, standard_codons[codons[np.uint32(run[index])]]] += 1
     for codon in codons[max(start - FLANK_BASES, 0) : max(start - 2, 0)]:
         counts[1, codon] += 1

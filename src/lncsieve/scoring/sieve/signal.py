@@ -2,13 +2,21 @@
 
 import numpy as np
 
-from lncsieve.arrays import Bytes, Ints
+from lncsieve.arrays import Array, Bytes, Ints
 from lncsieve.runtime.kernel import kernel
+from lncsieve.runtime.lanes import LANES
 from lncsieve.scoring.sieve.tables import CODON_KINDS, UNIT, forward_score, reverse_score
 from lncsieve.sequence.batch import UNKNOWN, C, G
 from lncsieve.sequence.genetic_code import UNKNOWN_CODON
 
 FRAMESHIFT_PENALTY = 7 * UNIT
+REVERSE_STEP = 18
+
+
+def signal_room(longest: int) -> tuple[Bytes, Array, Ints]:
+    """Working space for the codons, pairs and sums of records up to this long."""
+    size = longest + LANES
+    return np.empty(size, np.uint8), np.empty(size, np.uint16), np.empty(size, np.int64)
 
 
 @kernel
@@ -29,35 +37,50 @@ def read_codons(bases: Bytes, codons: Bytes) -> tuple[int, float, float]:
 
 
 @kernel
-def score_positions(codons: Bytes, table: Ints, scores: Ints) -> None:
-    """Score each position as the start of a codon, given the codon before it.
-
-    Both strands' scores stay packed, and two zeros follow them.
+def sum_frames(codons: Bytes, table: Ints, pairs: Array, sums: Ints) -> None:
+    """Score each position as the start of a codon, given the codon before it, and make `sums[i]`
+    the packed total before position `i` in its frame. Two positions past the end score 0.
     """
     for at in range(min(3, len(codons))):
-        scores[at] = table[UNKNOWN_CODON * CODON_KINDS + codons[at]]
-    later, later_scores = codons[3:], scores[3:]
+        pairs[at] = UNKNOWN_CODON * CODON_KINDS + codons[at]
+    later, later_pairs = codons[3:], pairs[3:]
     for at in range(len(later)):
-        later_scores[at] = table[np.uint32(codons[at] * CODON_KINDS + later[at])]
-    scores[len(codons)] = scores[len(codons) + 1] = 0
+        later_pairs[at] = codons[at] * CODON_KINDS + later[at]
+    sums[0] = sums[1] = sums[2] = sum0 = sum1 = sum2 = 0
+    whole = len(codons) // 3
+    for triplet in range(whole):
+        at = 3 * triplet
+        sums[at + 3] = sum0 = sum0 + table[pairs[at]]
+        sums[at + 4] = sum1 = sum1 + table[pairs[at + 1]]
+        sums[at + 5] = sum2 = sum2 + table[pairs[at + 2]]
+    for at in range(3 * whole, len(codons) + 2):
+        sums[at + 3] = sums[at] + (table[pairs[at]] if at < len(codons) else 0)
 
 
 @kernel
-def sum_frames(scores: Ints, sums: Ints, stretches: Ints) -> None:
-    """Make `sums[i]` the total of the scores before position `i` in its frame, and
-    `stretches[j]` the best total on the other strand that ends in the `j`th triplet.
-    """
-    sums[0] = sums[1] = sums[2] = sum0 = sum1 = sum2 = run0 = run1 = run2 = 0
-    for triplet in range(len(stretches)):
-        at = 3 * triplet
-        score0, score1, score2 = scores[at], scores[at + 1], scores[at + 2]
-        sums[at + 3] = sum0 = sum0 + forward_score(score0)
-        sums[at + 4] = sum1 = sum1 + forward_score(score1)
-        sums[at + 5] = sum2 = sum2 + forward_score(score2)
-        run0 = max(run0 + reverse_score(score0), 0)
-        run1 = max(run1 + reverse_score(score1), 0)
-        run2 = max(run2 + reverse_score(score2), 0)
-        stretches[triplet] = max(run0, run1, run2)
+def score_between(sums: Ints, start: int, end: int) -> int:
+    """The packed total of the codons from `start` up to `end`, which is in the same frame."""
+    return sums[np.uint64(end)] - sums[np.uint64(start)]
+
+
+@kernel
+def best_reverse_stretch(sums: Ints, size: int, room: Ints) -> tuple[int, int, int]:
+    """The score, start and end of the other strand's best run, to the nearest REVERSE_STEP."""
+    steps = size // REVERSE_STEP
+    run0 = run1 = run2 = 0
+    for step in range(steps):
+        at, end = step * REVERSE_STEP, (step + 1) * REVERSE_STEP
+        room[3 * step] = run0 = max(run0, 0) + reverse_score(sums[end] - sums[at])
+        room[3 * step + 1] = run1 = max(run1, 0) + reverse_score(sums[end + 1] - sums[at + 1])
+        room[3 * step + 2] = run2 = max(run2, 0) + reverse_score(sums[end + 2] - sums[at + 2])
+    best, last = peak(room[: 3 * steps])
+    if best == 0:
+        return 0, 0, 0
+    first = last
+    while first >= 3 and room[np.uint64(first - 3)] >= 0:
+        first -= 3
+    frame = last % 3
+    return best, first // 3 * REVERSE_STEP + frame, (last // 3 + 1) * REVERSE_STEP + frame
 
 
 @kernel
@@ -72,14 +95,14 @@ def peak(values: Ints) -> tuple[int, int]:
 
 
 @kernel
-def best_path(scores: Ints, totals: Ints, room: Ints) -> tuple[int, Ints]:
+def best_path(sums: Ints, totals: Ints, room: Ints) -> tuple[int, Ints]:
     """Find the best run of codons, like a local alignment; return its score and positions.
 
     A codon follows the one 3 nt back for free, or the one 2 or 4 nt back at a penalty.
     """
     back1 = back2 = back3 = back4 = 0
     for at in range(len(totals)):
-        score = forward_score(scores[at])
+        score = forward_score(score_between(sums, at, at + 3))
         totals[at] = total = max(
             max(back3, 0) + score, max(back2, back4) + (score - FRAMESHIFT_PENALTY)
         )
@@ -89,7 +112,7 @@ def best_path(scores: Ints, totals: Ints, room: Ints) -> tuple[int, Ints]:
     while remaining > 0:
         first -= 1
         room[np.uint64(first)] = at
-        remaining = totals[np.uint64(at)] - forward_score(scores[np.uint64(at)])
+        remaining = totals[np.uint64(at)] - forward_score(score_between(sums, at, at + 3))
         if at >= 3 and totals[np.uint64(at - 3)] == remaining:
             at -= 3
         elif at >= 4 and totals[at - 4] > totals[at - 2]:

@@ -36,12 +36,13 @@ class ScanTables(NamedTuple):
     """The tables under one genetic code."""
 
     codon_scores: Ints
-    """[composition, 65 * codon three bases back + codon]. The low 16 bits score this strand and
-    the high 16 the other, so that one look-up serves both."""
+    """[composition, 65 * codon three bases back + codon]. The low 32 bits score this strand and
+    the high 32 the other, so that one look-up and one sum serve both."""
     start_scores: Ints
     roles: Bytes
     """SENSE, START or STOP for each codon."""
     standard_codons: Bytes
+    stop_codons: Bytes
 
 
 def prepare_tables(stored: Mapping[str, Array], code: GeneticCode) -> ScanTables:
@@ -49,16 +50,17 @@ def prepare_tables(stored: Mapping[str, Array], code: GeneticCode) -> ScanTables
     if list(shapes.values()) != [(COMPOSITIONS, CODON_KINDS, CODON_KINDS), (len(START_OFFSETS), 5)]:
         raise InputError(f"the model is damaged: its tables have the shapes {shapes}")
     standard = code.standard_codons
-    forward = stored["codon_scores"][:, standard][:, :, standard].astype(np.int32)
+    forward = stored["codon_scores"][:, standard][:, :, standard].astype(np.int64)
     reverse = forward[:, _REVERSE_COMPLEMENTS][:, :, _REVERSE_COMPLEMENTS].transpose(0, 2, 1)
     roles = np.where(code.stops, STOP, SENSE).astype(np.uint8)
     roles[START_CODON] = START
-    packed = (reverse + _OPEN_FRAME_BONUS) << 16 | forward & 0xFFFF
+    packed = ((reverse + _OPEN_FRAME_BONUS) << 32) + forward
     return ScanTables(
         np.ascontiguousarray(packed).reshape(COMPOSITIONS, -1),
         np.ascontiguousarray(stored["start_scores"], np.int16),
         roles,
         standard,
+        np.flatnonzero(code.stops).astype(np.uint8),
     )
 
 
@@ -70,9 +72,9 @@ def composition_of(gc: float, cpg_ratio: float) -> int:
 
 @kernel
 def forward_score(packed: int) -> int:
-    return np.int16(packed)  # type: ignore[return-value]
+    return np.int32(packed)  # type: ignore[return-value]
 
 
 @kernel
 def reverse_score(packed: int) -> int:
-    return packed >> 16
+    return (packed + (1 << 31)) >> 32

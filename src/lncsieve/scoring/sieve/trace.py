@@ -6,7 +6,7 @@ import numpy as np
 
 from lncsieve.arrays import Floats, Ints
 from lncsieve.scoring.model import Model
-from lncsieve.scoring.sieve.signal import best_path, read_codons, score_positions
+from lncsieve.scoring.sieve.signal import best_path, read_codons, signal_room, sum_frames
 from lncsieve.scoring.sieve.tables import UNIT, composition_of, prepare_tables
 from lncsieve.sequence.batch import Batch
 from lncsieve.sequence.genetic_code import GeneticCode
@@ -30,9 +30,10 @@ class Trace:
 def trace(model: Model, sequence: str, code: GeneticCode) -> Trace:
     """`model` is a `sieve` model."""
     size = max(len(sequence) - 2, 0)
-    codons, (scores, totals, room) = np.empty(size, np.uint8), np.empty((3, size + 2), np.int32)
+    codons, pairs, sums = signal_room(size)
+    codons, (totals, room) = codons[:size], np.empty((2, size), np.int32)
     _, gc, cpg_ratio = read_codons(Batch.from_strings([""], [sequence]).bases, codons)
     table = prepare_tables(model.tables, code).codon_scores[composition_of(gc, cpg_ratio)]
-    score_positions(codons, table, scores)
-    _, path = best_path(scores, totals[:size], room)
-    return Trace(scores[:size].astype(np.int16) / UNIT, path)
+    sum_frames(codons, table, pairs, sums)
+    scores = (sums[3 : size + 3] - sums[:size]).astype(np.int32)
+    return Trace(scores / UNIT, best_path(sums, totals, room)[1])
