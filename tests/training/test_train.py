@@ -8,6 +8,7 @@ from sklearn.metrics import matthews_corrcoef, roc_auc_score
 import lncsieve
 from lncsieve import InputError, UsageError
 from lncsieve.scoring.model_file import read_model
+from lncsieve.scoring.sieve.adapter import INPUTS
 from lncsieve.sequence.batch import Batch
 from lncsieve.sequence.simulation import random_bases, simulate_lncrnas, simulate_mrnas
 from lncsieve.training.options import TrainOptions
@@ -125,6 +126,12 @@ def test_mislabelled_mrnas_do_not_drag_the_cutoff_down_against_easy_negatives():
     training = train(mrnas, negatives="shuffle", shuffle_k=1, method="cpat", **QUICK)
     assert training.model.cutoff == 0.25
     assert training.pooled()["sensitivity"] > training.pooled()["specificity"]
+
+
+def test_shuffles_teach_sieve_only_codon_usage_and_leave_its_cutoff():
+    model = train(MRNAS, negatives="shuffle", **QUICK).model
+    learned = {INPUTS[place] for place in np.flatnonzero(model.tables["species_weights"])}
+    assert (learned, model.cutoff) == ({"constant", "own_codon_score"}, 0.5)
 
 
 def test_an_adapted_model_can_be_the_base_and_the_baseline_of_another(tmp_path):

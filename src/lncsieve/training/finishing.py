@@ -22,6 +22,8 @@ from lncsieve.version import __version__
 
 _MIN_SIMULATED_CUTOFF = 0.25
 """Against too easy negatives, a few doubtful mRNAs would drag the cut-off to nearly 0."""
+_SIEVE_CUTOFF = 0.5
+"""The networks were calibrated on real lncRNAs, which simulated ones cannot improve on."""
 
 
 def model_name(options: TrainOptions, output: FilePath | None, base: Model) -> str:
@@ -71,7 +73,9 @@ def calibrated(
     judged = ~np.isnan(probabilities)
     probabilities, is_coding = probabilities[judged], examples.is_coding[judged]
     cutoff = options.cutoff
-    if cutoff is None:
+    if cutoff is None and options.negatives and model.method == SIEVE:
+        cutoff = _SIEVE_CUTOFF
+    elif cutoff is None:
         cutoff = equal_error_cutoff(probabilities, is_coding)
         if options.negatives:
             cutoff = max(cutoff, _MIN_SIMULATED_CUTOFF)

@@ -49,7 +49,7 @@ def adapt_sieve(
     spreads = np.array([_PRIOR_SPREADS.get(name, _OTHER_SPREAD) for name in INPUTS])
     if simulated_negatives:
         # Shuffles differ from lncRNAs in nearly every feature, so only codon usage may be learned.
-        spreads *= np.isin(INPUTS, list(_PRIOR_SPREADS))
+        spreads *= np.array(INPUTS) == "own_codon_score"
     weights = _fit_correction(
         inputs,
         np.tile(is_coding, 3),
