@@ -16,12 +16,7 @@ from recipes.sieve.convolutions import FlankReader, ProteinReader
 from recipes.sieve.examples import Examples
 from recipes.sieve.lessons import Lessons
 from recipes.sieve.optimise import optimise, run, shuffled_batches
-from recipes.sieve.perceptrons import (
-    FirstOpinion,
-    ReverseGuess,
-    SecondOpinion,
-    SecondStage,
-)
+from recipes.sieve.perceptrons import FirstOpinion, ReverseGuess, SecondOpinion, SecondStage
 from recipes.sieve.tables import BLANK_TABLES, fit_tables
 from recipes.sieve.weights import sampling_weights
 

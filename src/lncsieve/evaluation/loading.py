@@ -12,9 +12,7 @@ from lncsieve.evaluation.missplicing import misspliced
 from lncsieve.formats.annotation import Annotation
 from lncsieve.formats.inputs import FilePath
 from lncsieve.formats.splicing import splice_together
-from lncsieve.formats.transcripts import (
-    Source,
-)
+from lncsieve.formats.transcripts import Source
 from lncsieve.sequence.batch import Batch, offsets_of
 
 _KINDS = {"coding": "coding", "noncoding": "non-coding"}
@@ -57,9 +55,9 @@ def read_dataset(
 
 def _parts(source: Source, kind: str, genome: FilePath | None) -> Iterator[Batch | Annotation]:
     for part in read_parts(source, genome):
-        yield (
-            of_kind(part, _KINDS[kind]) if isinstance(part, Annotation) and kind in _KINDS else part
-        )
+        if isinstance(part, Annotation) and kind in _KINDS:
+            part = of_kind(part, _KINDS[kind])
+        yield part
 
 
 def _splice(annotations: list[Annotation], genome: FilePath | None) -> Iterator[Batch]:

@@ -35,13 +35,15 @@ def describe_run(
 ) -> None:
     """Fill RUN_FEATURES. A run with no frameshift, stop or gap takes no time, however long."""
     known, stops, frameshifts = len(run), 0, 0
-    for at in run if may_be_broken else run[:0]:
-        codon = codons[np.uint32(at)]
-        known -= codon == UNKNOWN_CODON
-        stops += roles[codon] == STOP
+    if may_be_broken:
+        for at in run:
+            codon = codons[np.uint32(at)]
+            known -= codon == UNKNOWN_CODON
+            stops += roles[codon] == STOP
     first, end = (run[0], run[-1] + 3) if len(run) else (0, 0)
     packed = second = third = 0
     start = first
+    # Each stretch between frameshifts is summed at its end.
     for index in range(1 if may_be_broken else max(len(run), 1), len(run) + 1):
         stop = run[index - 1] + 3
         if index == len(run) or run[index] != stop:
