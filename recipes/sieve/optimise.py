@@ -23,7 +23,7 @@ def loss(logits: Tensor, labels: Tensor) -> Tensor:
 def optimise(
     network: nn.Module, batches: Iterator[Labelled], steps: int, rate: float, decay: float
 ) -> None:
-    """Muon moves the hidden layers, in under half the steps that AdamW would need for them."""
+    """Muon moves the hidden layers, which learn faster with it than with AdamW."""
     hidden, others = [], []
     for name, values in network.named_parameters():
         is_hidden = name.endswith("weight") and len(values) > 1
@@ -47,7 +47,7 @@ def optimise(
 def shuffled_batches(
     draw: Callable[[], Labelled], size: int, rng: np.random.Generator
 ) -> Iterator[Labelled]:
-    """Every example is seen once: there are always fresh ones, and repeats only overfit."""
+    """Every example is seen once, since there are always fresh ones."""
     while True:
         inputs, labels = draw()
         for rows in np.array_split(rng.permutation(len(labels)), max(len(labels) // size, 1)):

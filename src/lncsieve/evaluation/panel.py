@@ -4,7 +4,6 @@ import logging
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from functools import partial
 
 import numpy as np
 import polars as pl
@@ -77,9 +76,10 @@ class Panel:
         unstranded = False
         if from_sequences.any():
             rows = dataset.mixed_order[from_sequences[dataset.mixed_order]][: strand.PROBED_RECORDS]
-            (probe,) = strand.probed_records([batch.take(rows)])
-            count = partial(strand.count_clear_records, predictor.judge, predictor.code)
-            unstranded, reason = strand.judge_library(self._workers.map(count, probe.split()))
+            head = batch.take(rows).split()
+            unstranded, reason = strand.probe_library(
+                predictor.judge, predictor.code, head, self._workers
+            )
             log.info("All transcripts together: %s.", reason)
         annotated = False if batch.unstranded is None else batch.unstranded
         return np.where(from_sequences, unstranded, annotated)

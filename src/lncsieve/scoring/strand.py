@@ -5,11 +5,13 @@ A `sieve` model judges this for every method: it is the only one trained on reve
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
 from lncsieve.arrays import Bools, Floats
+from lncsieve.runtime.executor import Workers
 from lncsieve.scoring.methods import sieve
 from lncsieve.scoring.model import Model, Scores
 from lncsieve.sequence.batch import Batch
@@ -22,6 +24,8 @@ CLEARLY_CODING = 0.9
 PROBED_RECORDS = 3_000
 PROBED_BASES = 10_000_000
 MIN_CLEAR_RECORDS = 20
+_PROBE_SHARE = 750
+"""Everything waits for the probe, so several workers share it."""
 _MIN_CLEAR_SHARE = 0.1
 _UNSTRANDED_SHARES = (0.3, 0.75)
 
@@ -70,6 +74,16 @@ def _shift_odds(probabilities: Floats, log_odds: float) -> Floats:
     """Two tries at looking coding favour lncRNAs' errors, so the better one is discounted."""
     scaled = probabilities * np.exp(log_odds)
     return scaled / (scaled + 1 - probabilities)
+
+
+def probe_library(
+    judge: Model, code: GeneticCode, head: Iterable[Batch], workers: Workers
+) -> tuple[bool, str]:
+    """Whether the input that begins with `head` is unstranded, and why."""
+    shares = (
+        share for batch in probed_records(head) for share in batch.split(records=_PROBE_SHARE)
+    )
+    return judge_library(workers.map(partial(count_clear_records, judge, code), shares))
 
 
 def probed_records(head: Iterable[Batch]) -> Iterator[Batch]:

@@ -18,9 +18,6 @@ from lncsieve.sequence.seen_ids import SeenIds
 
 log = logging.getLogger(__name__)
 
-_PROBE_SHARE = 750
-"""Everything waits for the probe, so several workers share it."""
-
 
 def stream_calls(
     predictor: Predictor, inputs: Iterable[Transcripts], workers: Workers
@@ -54,10 +51,10 @@ def _settle_strand(
             if records >= strand.PROBED_RECORDS or bases >= strand.PROBED_BASES:
                 break
         if head and head[0].unstranded is None:
-            count = partial(strand.count_clear_records, predictor.judge, predictor.code)
-            probe = strand.probed_records(head) if records >= strand.MIN_CLEAR_RECORDS else ()
-            shares = (share for batch in probe for share in batch.split(records=_PROBE_SHARE))
-            unstranded, reason = strand.judge_library(workers.map(count, shares))
+            probe = head if records >= strand.MIN_CLEAR_RECORDS else ()
+            unstranded, reason = strand.probe_library(
+                predictor.judge, predictor.code, probe, workers
+            )
             log.info("%s: %s.", transcripts.name, reason)
     while (next_batch := head.popleft() if head else next(batches, None)) is not None:
         if predictor.strand == "auto" and next_batch.unstranded is not None:

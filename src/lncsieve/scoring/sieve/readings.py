@@ -11,8 +11,8 @@ import numpy as np
 from lncsieve.arrays import Bytes, Floats, Ints
 from lncsieve.runtime.kernel import kernel
 from lncsieve.scoring.sieve.orf_choice import start_context
-from lncsieve.scoring.sieve.signal import score_between
-from lncsieve.scoring.sieve.tables import START, STOP, UNIT, forward_score
+from lncsieve.scoring.sieve.signal import codon_score
+from lncsieve.scoring.sieve.tables import START, STOP, UNIT
 
 READINGS = ("start_to_stop", "edge_to_stop", "start_to_edge", "edge_to_edge", "anywhere")
 """A reading begins at an ATG or the transcript's edge, and ends at a stop or the other edge."""
@@ -35,9 +35,7 @@ def weigh_positions(
     """Fill a row for each position: its odds as a codon, as the start, and 1 if it is a stop."""
     passed = 0
     for at in range(len(codons)):
-        score = min(
-            max(forward_score(score_between(sums, at, at + 3)), -_SCORE_RANGE), _SCORE_RANGE
-        )
+        score = min(max(codon_score(sums, at), -_SCORE_RANGE), _SCORE_RANGE)
         weights[at, 0] = _WEIGHTS[np.uint32(score + _SCORE_RANGE)]
         weights[at, 1], weights[at, 2] = _TINY, roles[codons[at]] == STOP
         if roles[codons[at]] == START:

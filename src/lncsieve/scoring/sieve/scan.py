@@ -20,6 +20,7 @@ from lncsieve.scoring.sieve.region import (
 from lncsieve.scoring.sieve.signal import (
     best_path,
     best_reverse_stretch,
+    codon_score,
     read_codons,
     score_between,
     signal_room,
@@ -200,5 +201,5 @@ def _score_within(path: Ints, start: int, end: int, sums: Ints) -> int:
     score = 0
     for at in path:
         if start <= at < end and np.uint32(at - start) % np.uint32(3) == 0:
-            score += forward_score(score_between(sums, at, at + 3))
+            score += codon_score(sums, at)
     return score

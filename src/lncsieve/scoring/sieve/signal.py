@@ -64,6 +64,11 @@ def score_between(sums: Ints, start: int, end: int) -> int:
 
 
 @kernel
+def codon_score(sums: Ints, at: int) -> int:
+    return forward_score(score_between(sums, at, at + 3))
+
+
+@kernel
 def best_reverse_stretch(sums: Ints, size: int, room: Ints) -> tuple[int, int, int]:
     """The score, start and end of the other strand's best run, to the nearest REVERSE_STEP."""
     steps = size // REVERSE_STEP
@@ -102,7 +107,7 @@ def best_path(sums: Ints, totals: Ints, room: Ints) -> tuple[int, Ints]:
     """
     back1 = back2 = back3 = back4 = 0
     for at in range(len(totals)):
-        score = forward_score(score_between(sums, at, at + 3))
+        score = codon_score(sums, at)
         totals[at] = total = max(
             max(back3, 0) + score, max(back2, back4) + (score - FRAMESHIFT_PENALTY)
         )
@@ -112,7 +117,7 @@ def best_path(sums: Ints, totals: Ints, room: Ints) -> tuple[int, Ints]:
     while remaining > 0:
         first -= 1
         room[np.uint64(first)] = at
-        remaining = totals[np.uint64(at)] - forward_score(score_between(sums, at, at + 3))
+        remaining = totals[np.uint64(at)] - codon_score(sums, at)
         if at >= 3 and totals[np.uint64(at - 3)] == remaining:
             at -= 3
         elif at >= 4 and totals[at - 4] > totals[at - 2]:
